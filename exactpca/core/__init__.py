@@ -1,0 +1,1 @@
+"""Errors, conventions, limits and mistake codes. Imports neither sympy nor numpy."""

@@ -1,0 +1,37 @@
+"""How large an input may be. docs/limits.md lists these for users."""
+
+from dataclasses import dataclass
+
+from exactpca.core.errors import LimitError
+
+_USE_FLOATS = "use exactpca.numeric, which works in floating point"
+
+
+@dataclass(frozen=True)
+class Limit:
+    most: int
+    what: str
+    remedy: str
+
+    def refusal(self, found: float) -> str:
+        amount = f"{found:,.0f}" if found < 1e15 else "far more"
+        return f"the limit on {self.what} is {self.most:,}, and this needs {amount}; {self.remedy}"
+
+    def require(self, found: float) -> None:
+        if found > self.most:
+            raise LimitError(self.refusal(found))
+
+
+EXACT_SIZE = Limit(150, "the size of an exact eigenvalue problem", _USE_FLOATS)
+EXACT_DIGITS = Limit(20_000, "the size of an exact eigenvalue problem times the digits of its entries", _USE_FLOATS)
+FIELD_SIZE = Limit(160, "the size of a matrix times the degree of its entries' field", _USE_FLOATS)
+FIELD_DEGREE = Limit(64, "the degree of the entries' field (each independent root or i doubles it)", _USE_FLOATS)
+SYMBOLIC_SIZE = Limit(10, "the size of an eigenvalue problem with symbols", "give the symbols values")
+SYMBOLS = Limit(25, "the number of symbols", "give some of them values")
+BASIS_SIZE = Limit(1_000, "the size of an exact orthonormal basis", f'ask for form="thin", or {_USE_FLOATS}')
+
+TEXT_LENGTH = Limit(1_000_000, "the characters in a typed matrix", "save the numbers as a CSV file")
+ANSWER_LENGTH = Limit(100_000, "the characters in an answer", "leave out the working")
+NESTING = Limit(50, "the depth of nested brackets and operations", "simplify the expression")
+NUMBER_DIGITS = Limit(4_000, "the digits in a number", "scale the problem down")
+POWER = Limit(200, "a power of a symbol or the index of a root", "simplify the expression")

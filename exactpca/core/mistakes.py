@@ -1,0 +1,45 @@
+"""The mistakes that the checker and the audit can name."""
+
+from enum import StrEnum
+
+
+class Mistake(StrEnum):
+    WRONG_DIVISOR = "wrong-divisor"
+    NOT_CENTERED = "not-centered"
+    ROWS_COLUMNS_SWAPPED = "rows-columns-swapped"
+    VARIANCE_FOR_DEVIATION = "variance-for-deviation"
+    SIGMA_NOT_ROOTED = "sigma-not-rooted"
+    V_TRANSPOSED = "v-transposed"
+    UNPAIRED_SIGNS = "unpaired-signs"
+    NOT_NORMALIZED = "not-normalized"
+    NOT_ORTHOGONAL = "not-orthogonal"
+    UNSORTED = "unsorted"
+    MISMATCHED_PAIRS = "mismatched-pairs"
+    ZERO_VECTOR = "zero-vector"
+    DEPENDENT_VECTORS = "dependent-vectors"
+    WRONG_SHAPE = "wrong-shape"
+    ENTRY_SLIP = "entry-slip"
+
+    @property
+    def advice(self) -> str:
+        """What went wrong, in words that give no answer away."""
+        return _ADVICE[self]
+
+
+_ADVICE = {
+    Mistake.WRONG_DIVISOR: "The sum is divided by the wrong number. Check whether n or n − 1 is asked for.",
+    Mistake.NOT_CENTERED: "The mean was not subtracted before the products were formed.",
+    Mistake.ROWS_COLUMNS_SWAPPED: "Features were taken for samples. Check which way the data matrix is laid out.",
+    Mistake.VARIANCE_FOR_DEVIATION: "A correlation divides by standard deviations, the square roots of the variances.",
+    Mistake.SIGMA_NOT_ROOTED: "These are eigenvalues of the Gram matrix. Singular values are their square roots.",
+    Mistake.V_TRANSPOSED: "The matrix is transposed: its vectors stand in rows where columns are due, or the reverse.",
+    Mistake.UNPAIRED_SIGNS: "The signs of U and V do not go together. Take each uᵢ as Avᵢ/σᵢ.",
+    Mistake.NOT_NORMALIZED: "The directions are right, but each vector must have length 1.",
+    Mistake.NOT_ORTHOGONAL: "The vectors lie in the right spaces, but are not orthogonal. Apply Gram-Schmidt.",
+    Mistake.UNSORTED: "The values are right, but must be in decreasing order.",
+    Mistake.MISMATCHED_PAIRS: "Each vector must stand in the same position as its value.",
+    Mistake.ZERO_VECTOR: "The zero vector is never an eigenvector or a member of a basis.",
+    Mistake.DEPENDENT_VECTORS: "The vectors are linearly dependent, so they are not a basis.",
+    Mistake.WRONG_SHAPE: "The number of rows or columns is wrong.",
+    Mistake.ENTRY_SLIP: "All but one entry is right. Recheck that entry's arithmetic.",
+}
