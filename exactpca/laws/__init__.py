@@ -1,0 +1,1 @@
+"""Each definition once, over exact, ball or floating-point arithmetic."""

@@ -1,0 +1,45 @@
+"""The defining equations, as pairs of matrices that must be equal.
+
+A definition only builds its two sides. Whoever owns the arithmetic decides whether they agree: exactly in
+`verify` and `check`, or within a rounding bound for floats.
+"""
+
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+Matrix = Any
+"""A matrix of whichever arithmetic is in use."""
+
+
+class Arithmetic(Protocol):
+    def product(self, left: Matrix, right: Matrix, /) -> Matrix: ...
+
+    def adjoint(self, matrix: Matrix, /) -> Matrix: ...
+
+    def identity_like(self, square: Matrix, /) -> Matrix: ...
+
+
+@dataclass(frozen=True)
+class Equation:
+    law: str
+    statement: str
+    """The equation in letters. A star is the conjugate transpose, which is the transpose of a real matrix."""
+    left: Matrix
+    right: Matrix
+
+
+def symmetry(ops: Arithmetic, S: Matrix, name: str = "S") -> Equation:
+    return Equation("symmetry", f"{name}* = {name}", ops.adjoint(S), S)
+
+
+def orthonormality(ops: Arithmetic, Q: Matrix, name: str = "Q") -> Equation:
+    gram = ops.product(ops.adjoint(Q), Q)
+    return Equation("orthonormality", f"{name}*{name} = I", gram, ops.identity_like(gram))
+
+
+def eigenpairs(ops: Arithmetic, A: Matrix, P: Matrix, D: Matrix, name: str = "A") -> Equation:
+    return Equation("eigenpairs", f"{name}P = PD", ops.product(A, P), ops.product(P, D))
+
+
+def reconstruction(ops: Arithmetic, A: Matrix, U: Matrix, Sigma: Matrix, V: Matrix) -> Equation:
+    return Equation("reconstruction", "UΣV* = A", ops.product(ops.product(U, Sigma), ops.adjoint(V)), A)
