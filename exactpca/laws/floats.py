@@ -1,0 +1,87 @@
+"""The definitions in floating point, judged by the ratios of LAPACK's test suite.
+
+A ratio is a residual in units of the rounding error that a backward stable method may make:
+‖left − right‖₁ / (scale · size · ε). It is near 1 for such a method, whatever the matrix's condition.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from exactpca.core.errors import VerificationError
+from exactpca.laws.definitions import Equation
+
+Array = NDArray[Any]
+
+EPSILON = float(np.finfo(np.float64).eps)
+TINY = float(np.finfo(np.float64).smallest_normal)
+THRESHOLD = 50.0
+"""The ratio at which LAPACK's tests of the SVD fail."""
+EIGEN_THRESHOLD = 60.0
+"""The ratio at which its tests of the symmetric eigenvalue problem fail."""
+
+
+class FloatArithmetic:
+    """`laws.definitions.Arithmetic` on numpy arrays."""
+
+    def product(self, left: Array, right: Array, /) -> Array:
+        return left @ right
+
+    def adjoint(self, matrix: Array, /) -> Array:
+        return matrix.conj().T
+
+    def identity_like(self, square: Array, /) -> Array:
+        return np.eye(len(square))
+
+
+FLOATS = FloatArithmetic()
+
+
+def norm(matrix: Array) -> float:
+    """The 1-norm: the largest column sum of magnitudes."""
+    return float(np.abs(matrix).sum(axis=0).max(initial=0.0))
+
+
+def ratio(equation: Equation, *, size: int, scale: float = 1.0, epsilon: float = EPSILON) -> float:
+    """How far the two sides differ, in rounding errors. Infinite if their shapes differ or an entry is not finite.
+
+    `size` is the longest dimension of the problem, and `scale` the norm of its matrix (1 for orthonormality).
+
+    >>> from exactpca.laws.definitions import orthonormality
+    >>> ratio(orthonormality(FLOATS, np.eye(2) * (1 + EPSILON)), size=2)
+    1.0
+    """
+    if np.shape(equation.left) != np.shape(equation.right):
+        return np.inf
+    with np.errstate(all="ignore"):
+        # Below the smallest normal number, rounding errors stop shrinking with the scale.
+        found = norm(equation.left - equation.right) / max(scale, TINY) / (max(size, 1) * epsilon)
+    return found if np.isfinite(found) else np.inf
+
+
+def require(equation: Equation, *, size: int, scale: float = 1.0, threshold: float = THRESHOLD) -> str:
+    """The equation's statement if it holds to within rounding. Otherwise raises `VerificationError`.
+
+    >>> from exactpca.laws.definitions import orthonormality
+    >>> require(orthonormality(FLOATS, np.eye(2)), size=2)
+    'Q*Q = I'
+    """
+    found = ratio(equation, size=size, scale=scale)
+    if found >= threshold:
+        raise VerificationError(
+            f"{equation.statement} fails: the sides differ by {found:.3g} rounding errors, and {threshold:g} is the limit"
+        )
+    return equation.statement
+
+
+def require_decreasing(values: Array, name: str, *, floor: float = -np.inf) -> str:
+    """The statement that real values decrease and stay at or above `floor`, if they do.
+
+    >>> require_decreasing(np.array([2.0, 0.0]), "σ", floor=0)
+    'σ₁ ≥ σ₂ ≥ … ≥ 0'
+    """
+    statement = f"{name}₁ ≥ {name}₂ ≥ …" + (f" ≥ {floor:g}" if np.isfinite(floor) else "")
+    if not (np.all(values[:-1] >= values[1:]) and np.all(values >= floor)):
+        raise VerificationError(f"{statement} fails")
+    return statement
