@@ -1,0 +1,141 @@
+"""Exact values, vectors and matrices as formulas."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from math import gcd, lcm
+from typing import Any
+
+import sympy
+
+from exactpca.notation.formula import Atom, Formula, formula, grid, join, write_float
+from exactpca.notation.writer import (
+    PRODUCT,
+    Names,
+    Writer,
+    Written,
+    digits,
+    in_order,
+    named,
+    product,
+    quotient,
+    radical,
+    total,
+)
+
+
+def write(value: Any, names: Names | None = None) -> Formula:
+    r"""An expression, relation, polynomial, matrix or tuple. `names` gives names to roots.
+
+    >>> write(sympy.sqrt(175)), write((1 - sympy.sqrt(5)) / 2).latex
+    (5√7, '\\frac{1 - \\sqrt{5}}{2}')
+    >>> write(sympy.Matrix([[1, -2], [2, 1]]) / sympy.sqrt(5))
+    (1/√5)[1 −2; 2 1]
+    """
+    if isinstance(value, sympy.MatrixBase):
+        return write_matrix(value, names)
+    if isinstance(value, tuple | list):
+        return bracketed(join(", ", [write(item, names) for item in value]))
+    return Formula(Writer(names)(sympy.Integer(value) if isinstance(value, int) else value).atom)
+
+
+def write_factor(value: Any, names: Names | None = None) -> Formula:
+    """A value that something else will multiply: in brackets, if it needs them.
+
+    >>> write_factor(sympy.Integer(-3)), write_factor(sympy.sqrt(2))
+    ((−3), √2)
+    """
+    return Formula(_multiplier(Writer(names)(value)))
+
+
+def bracketed(inner: Formula) -> Formula:
+    """
+    >>> bracketed(formula("1, 2"))
+    (1, 2)
+    """
+    return Formula(Written(inner.text, inner.latex, 0).at_least(PRODUCT).atom)
+
+
+def write_matrix(matrix: Any, names: Names | None = None, *, factor: bool = True) -> Formula:
+    """With `factor`, a root common to all entries stands in front, and one common to a column stays below the line.
+
+    >>> write_matrix(sympy.Matrix([[1, 0], [2, 0], [0, sympy.sqrt(5)]]) / sympy.sqrt(5))
+    [1/√5 0; 2/√5 0; 0 1]
+    """
+    writer, rows = Writer(names), matrix.tolist()
+    entries = [entry for row in rows for entry in row]
+    if factor and sum(entry != 0 for entry in entries) > min(matrix.shape) and (common := _over_root(entries)):
+        wholes, below, root = common
+        scale = _multiplier(quotient(digits(1), product([digits(below), root])))
+        cells = [write(whole) for whole in wholes]
+        body = grid(cells[start : start + matrix.cols] for start in range(0, len(cells), matrix.cols))
+        return Formula(scale, *body.pieces)
+    columns = [_column(column, writer, factor) for column in zip(*rows, strict=True)]
+    return grid(zip(*columns, strict=True))
+
+
+def _column(entries: Sequence[Any], writer: Writer, factor: bool) -> list[Formula]:
+    if not (factor and sum(entry != 0 for entry in entries) > 1 and (common := _over_root(entries))):
+        return [Formula(writer(entry).atom) for entry in entries]
+    wholes, below, root = common
+    cells = []
+    for whole in wholes:
+        shared = gcd(whole, below)
+        magnitude = quotient(digits(abs(whole) // shared), product([digits(below // shared), root]))
+        cells.append(Formula(total([("−" if whole < 0 else "+", magnitude)] if whole else []).atom))
+    return cells
+
+
+def _over_root(entries: Sequence[Any]) -> tuple[list[int], int, Written] | None:
+    """Entries as w/(m√k), with whole numbers w that share no factor: the w, m and √k."""
+    split = [entry.as_coeff_Mul(rational=True) for entry in entries]
+    roots = {root for coefficient, root in split if coefficient}
+    if len(roots) != 1 or not ((root := roots.pop()).is_Pow and root.base.is_Integer and root.exp is sympy.S.Half):
+        return None
+    tops = [(coefficient.p * root.base.p, coefficient.q) for coefficient, _ in split]
+    below = lcm(*(q // gcd(p, q) for p, q in tops))
+    wholes = [p * below // q for p, q in tops]
+    return (wholes, below, radical(digits(root.base.p))) if gcd(*wholes) == 1 else None
+
+
+def _multiplier(written: Written) -> Atom:
+    """A fraction needs brackets on one line of text, but not when it is stacked."""
+    return Atom(written.at_least(PRODUCT).text, written.at_least(PRODUCT - 1).latex + " ")
+
+
+def write_polynomial(coefficients: Sequence[Any], variable: str = "λ", names: Names | None = None) -> Formula:
+    """From its coefficients, lowest power first.
+
+    >>> write_polynomial([-1, -1, 0, 1])
+    λ³ − λ − 1
+    """
+    return Formula(Writer(names).polynomial(coefficients, named(variable)).atom)
+
+
+def write_pair(first: Any, second: Any, names: Names | None = None) -> Formula:
+    """Two values that differ in the sign of some terms, the upper sign giving the first.
+
+    >>> write_pair(1 + sympy.sqrt(2) / 2, 1 - sympy.sqrt(2) / 2)
+    1 ± √2/2
+    """
+    middle, half = (first + second) / 2, (first - second) / 2
+    shared = [(term, False) for term in in_order(sympy.Add.make_args(middle)) if term != 0]
+    return Formula(Writer(names).sum(shared + [(term, True) for term in in_order(sympy.Add.make_args(half))]).atom)
+
+
+def write_decimal(value: Any, digits: int = 4) -> Formula:
+    """A number or matrix without symbols, rounded to significant digits.
+
+    >>> write_decimal(sympy.sqrt(175)), write_decimal(1 - sympy.sqrt(-2))
+    (13.23, 1 − 1.414i)
+    """
+    if isinstance(value, sympy.MatrixBase):
+        return grid([write_decimal(entry, digits) for entry in row] for row in value.tolist())
+    number = value if isinstance(value, float | complex) else value.evalf(digits + 10)
+    parts = (number.real, number.imag) if isinstance(number, float | complex) else number.as_real_imag()
+    real, imaginary = (Decimal(str(part)) for part in parts)
+    if not imaginary:
+        return write_float(real, digits)
+    size = "" if imaginary.copy_abs() == 1 else write_float(imaginary.copy_abs(), digits)
+    if not real:
+        return formula("−{}i" if imaginary < 0 else "{}i", size)
+    return formula("{} − {}i" if imaginary < 0 else "{} + {}i", write_float(real, digits), size)

@@ -1,0 +1,128 @@
+"""Documents as one HTML file with MathML, which needs no script and no network."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from html import escape, unescape
+from importlib.resources import files
+from xml.etree.ElementTree import tostring
+
+from latex2mathml.converter import convert_to_element
+
+from exactpca.notation.formula import Atom, Formula, Grid
+from exactpca.render.images import data_address
+from exactpca.render.nodes import (
+    Block,
+    Bullets,
+    Code,
+    Document,
+    Equation,
+    Figure,
+    Mark,
+    Paragraph,
+    Section,
+    Span,
+    Strong,
+    Table,
+    Text,
+    Verbatim,
+    spans,
+)
+from exactpca.render.text import plain
+
+_MARK_CLASSES = {True: "pass", False: "fail", None: "partial"}
+
+
+def stylesheet() -> str:
+    """The CSS that a fragment needs. Every rule is confined to the class `exactpca`."""
+    return files(__package__).joinpath("page.css").read_text(encoding="utf-8")
+
+
+def page(document: Document, fragment: bool = False) -> str:
+    body = f'<article class="exactpca">\n{_section(document.title, document.blocks, 1)}\n</article>\n'
+    if fragment:
+        return body
+    return (
+        '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f"<title>{escape(plain(document.title))}</title>\n<style>\n{stylesheet()}</style>\n</head>\n"
+        f"<body>\n{body}</body>\n</html>\n"
+    )
+
+
+@lru_cache(maxsize=4096)
+def _mathml(latex: str) -> str:
+    if not latex.strip():
+        return ""
+    # latex2mathml leaves character references in its text, and its own serialiser escapes nothing.
+    row = convert_to_element(latex)[0]
+    for element in row.iter():
+        element.text = element.text and unescape(element.text)
+    return tostring(row, encoding="unicode", short_empty_elements=False)
+
+
+def _grid(grid: Grid) -> str:
+    """CSS draws the brackets, since a device with no maths font cannot stretch them."""
+    rows = "".join("<mtr>" + "".join(f"<mtd>{_mathml(c.latex)}</mtd>" for c in row) + "</mtr>" for row in grid.rows)
+    return f'<mtable class="{"determinant" if grid.determinant else "matrix"}">{rows}</mtable>'
+
+
+def _math(formula: Formula, attributes: str = "") -> str:
+    parts, run = [], ""
+    for piece in formula.pieces:
+        if isinstance(piece, Atom):
+            run += piece.latex
+        else:
+            parts += [_mathml(run), _grid(piece)]
+            run = ""
+    return f"<math{attributes}>{''.join(parts)}{_mathml(run)}</math>"
+
+
+def _span(span: Span) -> str:
+    match span:
+        case Formula():
+            return "<wbr>".join(map(_math, span.chunks()))
+        case Strong(text):
+            return f"<strong>{escape(text)}</strong>"
+        case Code(text):
+            return f"<code>{escape(text)}</code>"
+        case Mark(_, passed):
+            return f'<span class="{_MARK_CLASSES[passed]}">{escape(span.label)}</span>'
+    return escape(span)
+
+
+def _inline(text: Text) -> str:
+    return "".join(map(_span, spans(text)))
+
+
+def _section(title: Text, blocks: Sequence[Block], depth: int) -> str:
+    heading = f"<h{min(depth, 6)}>{_inline(title)}</h{min(depth, 6)}>" if title else ""
+    return "\n".join([heading, *(_block(block, depth) for block in blocks)])
+
+
+def _row(cells: Sequence[Text], alignment: str, tag: str) -> str:
+    written = (f'<{tag} class="{side}">{_inline(cell)}</{tag}>' for cell, side in zip(cells, alignment, strict=True))
+    return f"<tr>{''.join(written)}</tr>"
+
+
+def _block(block: Block, depth: int) -> str:
+    match block:
+        case Section(title, blocks):
+            return f"<section>\n{_section(title, blocks, depth + 1)}\n</section>"
+        case Paragraph(text):
+            return f"<p>{_inline(text)}</p>"
+        case Equation(formula):
+            chunks = "".join(_math(chunk, ' displaystyle="true"') for chunk in formula.chunks())
+            return f'<div class="equation">{chunks}</div>'
+        case Bullets(items):
+            return "<ul>" + "".join(f"<li>{_inline(item)}</li>" for item in items) + "</ul>"
+        case Verbatim(text):
+            return f"<pre>{escape(text)}</pre>"
+        case Table(header, rows):
+            head, body = (
+                _row(header, block.alignment, "th"),
+                "\n".join(_row(row, block.alignment, "td") for row in rows),
+            )
+            return f'<div class="table"><table><thead>{head}</thead>\n<tbody>{body}</tbody></table></div>'
+        case Figure(caption):
+            picture = f'<img src="{data_address(block)}" alt="{escape(plain(caption))}">'
+            return f"<figure>{picture}<figcaption>{_inline(caption)}</figcaption></figure>"

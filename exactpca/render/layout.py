@@ -1,0 +1,96 @@
+"""A formula as lines of fixed-width text, with aligned matrices, within a given width."""
+
+import textwrap
+import unicodedata
+from collections.abc import Iterator, Sequence
+
+from exactpca.notation.formula import Atom, Formula, Grid
+
+Box = list[str]
+"""Lines of equal width. Boxes are aligned on their middle lines."""
+
+_HANG = "  "
+
+
+def width_of(text: str) -> int:
+    if text.isascii() or max(text) < "\u2e80":
+        return len(text) - sum(text.count(accent) for accent in "\u0301\u0302\u0303\u0304")
+    return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
+
+
+def pad(text: str, width: int, align: str = "r") -> str:
+    space = " " * (width - width_of(text))
+    return space + text if align == "r" else text + space
+
+
+def lay_out(formula: Formula, width: int) -> list[str]:
+    """
+    >>> from exactpca.notation.formula import formula, grid
+    >>> print(*lay_out(formula("v = {}", grid([[formula("−2")], [formula("1")]])), 40), sep="\\n")
+    v = ⎡ −2 ⎤
+        ⎣  1 ⎦
+    """
+    room = width - len(_HANG)
+    rows: list[list[Box]] = [[]]
+    used = 0
+    for chunk in formula.chunks():
+        boxes = [box for piece in chunk.pieces for box in _boxes(piece, room)]
+        whole = _beside(boxes)
+        for box in [whole] if width_of(whole[0].rstrip()) <= room else boxes:
+            if used and used + max(width_of(line.rstrip()) for line in box) > width:
+                rows.append([[_HANG]])
+                used = len(_HANG)
+            rows[-1].append(box)
+            used += width_of(box[0])
+    lines: list[str] = []
+    previous: Box = []
+    for box in map(_beside, rows):
+        lines += [""] * (bool(previous) and max(len(box), len(previous)) > 1) + box
+        previous = box
+    return [line.rstrip() for line in lines]
+
+
+def _beside(boxes: Sequence[Box]) -> Box:
+    height = max(map(len, boxes), default=1)
+    columns = []
+    for box in boxes:
+        above, blank = (height - 1) // 2 - (len(box) - 1) // 2, " " * width_of(box[0])
+        columns.append([blank] * above + box + [blank] * (height - above - len(box)))
+    return ["".join(column[line] for column in columns) for line in range(height)]
+
+
+def _boxes(piece: Atom | Grid, room: int) -> Iterator[Box]:
+    if isinstance(piece, Grid):
+        yield from _grid(piece, room)
+    elif width_of(piece.text) <= room:
+        yield [piece.text]
+    else:
+        yield from ([line] for line in textwrap.wrap(piece.text, room // 3, drop_whitespace=False))
+
+
+def _grid(grid: Grid, room: int) -> Iterator[Box]:
+    """A matrix that is too wide is cut between columns, and an entry that is too wide is wrapped."""
+    most = room - 6
+    cells = [[textwrap.wrap(c.text, most) if len(c.text) > most else [c.text] for c in row] for row in grid.rows]
+    if not cells or not cells[0]:
+        yield ["[ ]"]
+        return
+    heights = [max(map(len, row)) for row in cells]
+    heights = [height + (max(heights) > 1) for height in heights[:-1]] + heights[-1:]
+    groups: list[list[Box]] = [[]]
+    for column in zip(*cells, strict=True):
+        lines = [
+            line for cell, height in zip(column, heights, strict=True) for line in cell + [""] * (height - len(cell))
+        ]
+        width = max(map(width_of, lines))
+        if groups[-1] and sum(width_of(box[0]) + 2 for box in groups[-1]) + width > most:
+            groups.append([])
+        groups[-1].append([pad(line, width, "l" if max(heights) > 1 else "r") for line in lines])
+    height = sum(heights)
+    left, right = (
+        "│" * height if grid.determinant else single if height == 1 else top + side * (height - 2) + bottom
+        for single, top, side, bottom in ("[⎡⎢⎣", "]⎤⎥⎦")
+    )
+    for place, group in enumerate(groups):
+        starts, ends = "⋯" * height if place else left, right if place == len(groups) - 1 else "⋯" * height
+        yield [f"{start} {'  '.join(line)} {end}" for start, *line, end in zip(starts, *group, ends, strict=True)]
