@@ -235,7 +235,7 @@ _CONSTANTS = {sympy.I: named("i"), sympy.pi: named("π"), sympy.E: Written("exp(
 def _symbol(name: str) -> Written:
     stem, index = re.fullmatch(r"(.*?)(?:(?<=.)_?([0-9]+)|)", name, re.DOTALL).groups()  # type: ignore[union-attr]
     stem = _LETTER_OF.get(stem, stem)
-    latex = math_to_latex(stem.replace("_", "-")).strip()
+    latex = math_to_latex(re.sub(r"[][_]", "-", stem)).strip()
     if len(stem) > 1 and stem.isascii():
         latex = f"\\mathit{{{latex}}}"
     return Written(name, f"{latex}_{{{index}}}") if index else Written(stem, latex)
@@ -257,7 +257,7 @@ def _place(factor: Any) -> int:
 
 
 def in_order(terms: Sequence[Any]) -> list[Any]:
-    """Real before imaginary, roots of symbols last, high powers first, and a − b rather than −b + a."""
+    """Real before imaginary, roots of symbols last, high powers first, a − b rather than −b + a, and 1 + δ."""
 
     def key(term: Any) -> tuple[Any, ...]:
         factors = sympy.Mul.make_args(term)
@@ -268,10 +268,12 @@ def in_order(terms: Sequence[Any]) -> list[Any]:
         nested = any(not base.is_Rational for base in roots)
         degree = sum(exponent for _, exponent in whole)
         radicands = [base.p for base in roots if base.is_Rational]
-        return sympy.I in factors, nested, -degree, len(letters) < len(whole), letters, radicands, len(powers)
+        return sympy.I in factors, nested, -degree, len(letters) == len(whole), letters, radicands, len(powers)
 
     keyed = sorted(((key(term), term) for term in terms), key=lambda pair: pair[0])
     ordered = [term for _, term in keyed]
-    if len(ordered) == 2 and not keyed[1][0][0] and _coefficient(ordered[0]).p < 0 < _coefficient(ordered[1]).p:
-        ordered.reverse()
+    if len(ordered) == 2 and not keyed[1][0][0]:
+        first, second = ordered
+        if _coefficient(first).p < 0 < _coefficient(second).p or (first.is_Symbol and second is sympy.S.One):
+            ordered.reverse()
     return ordered
