@@ -29,6 +29,7 @@ FIELD_DEGREE = Limit(64, "the degree of the entries' field (each independent roo
 SYMBOLIC_SIZE = Limit(10, "the size of an eigenvalue problem with symbols", "give the symbols values")
 SYMBOLS = Limit(25, "the number of symbols", "give some of them values")
 BASIS_SIZE = Limit(1_000, "the size of an exact orthonormal basis", f'ask for form="thin", or {_USE_FLOATS}')
+FLOAT_ENTRIES = Limit(500_000_000, "the entries of a floating-point result", 'ask for less, with form="thin" or k=')
 
 TEXT_LENGTH = Limit(1_000_000, "the characters in a typed matrix", "save the numbers as a CSV file")
 ANSWER_LENGTH = Limit(100_000, "the characters in an answer", "leave out the working")
