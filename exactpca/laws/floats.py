@@ -70,7 +70,7 @@ def require(equation: Equation, *, size: int, scale: float = 1.0, threshold: flo
     found = ratio(equation, size=size, scale=scale)
     if found >= threshold:
         raise VerificationError(
-            f"{equation.statement} fails: the sides differ by {found:.3g} rounding errors, and {threshold:g} is the limit"
+            f"{equation.statement} fails: the sides differ by {found:.3g} rounding errors (limit {threshold:g})"
         )
     return equation.statement
 
