@@ -27,6 +27,7 @@ EXACT_DIGITS = Limit(20_000, "the size of an exact eigenvalue problem times the 
 FIELD_SIZE = Limit(160, "the size of a matrix times the degree of its entries' field", _USE_FLOATS)
 FIELD_DEGREE = Limit(64, "the degree of the entries' field (each independent root or i doubles it)", _USE_FLOATS)
 SYMBOLIC_SIZE = Limit(10, "the size of an eigenvalue problem with symbols", "give the symbols values")
+SYMBOLIC_TERMS = Limit(200_000, "the terms in an expanded symbolic expression", "give some symbols values")
 SYMBOLS = Limit(25, "the number of symbols", "give some of them values")
 BASIS_SIZE = Limit(1_000, "the size of an exact orthonormal basis", f'ask for form="thin", or {_USE_FLOATS}')
 FLOAT_ENTRIES = Limit(500_000_000, "the entries of a floating-point result", 'ask for less, with form="thin" or k=')

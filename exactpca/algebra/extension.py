@@ -1,0 +1,166 @@
+"""A field with a root of an irreducible polynomial added: polynomials modulo that polynomial."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from itertools import count
+
+from flint import fmpq
+
+from exactpca.algebra.fields import Element, Field, Poly
+from exactpca.algebra.terms import Term, horner
+
+
+class Residue:
+    __slots__ = ("field", "poly")
+
+    def __init__(self, field: Extension, poly: Poly) -> None:
+        self.field, self.poly = field, poly
+
+    def __bool__(self) -> bool:
+        return bool(self.poly)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Residue) and bool(self.poly == other.poly)
+
+    def __neg__(self) -> Residue:
+        return Residue(self.field, -self.poly)
+
+    def __add__(self, other: Residue) -> Residue:
+        return Residue(self.field, self.poly + other.poly)
+
+    def __sub__(self, other: Residue) -> Residue:
+        return Residue(self.field, self.poly - other.poly)
+
+    def __mul__(self, other: Residue) -> Residue:
+        return Residue(self.field, self.poly * other.poly % self.field.modulus)
+
+    def __truediv__(self, other: Residue) -> Residue:
+        if not other:
+            raise ZeroDivisionError
+        if other.poly.degree() == 0:
+            return Residue(self.field, self.poly / other.poly[0])
+        return self * Residue(self.field, other.poly.xgcd(self.field.modulus)[1])
+
+
+class Extension(Field):
+    """`base`[t] modulo a monic irreducible polynomial. Conjugation takes t to be real.
+
+    With no `generator_term`, t stands for any root of the modulus: what is proved here holds for each of them.
+    """
+
+    def __init__(self, base: Field, modulus: Poly, generator_term: Term | None = None) -> None:
+        self.base, self.modulus, self.generator_term = base, modulus, generator_term
+        self.degree: int = modulus.degree()
+        self.absolute_degree = base.absolute_degree * self.degree
+        self.ground, self.sample = base.ground, base.sample
+        self.is_real, self.is_algebraic = base.is_real, base.is_algebraic
+        self.zero, self.one = self.lift(base.zero), self.lift(base.one)
+
+    @property
+    def generator(self) -> Residue:
+        return self.reduce(self.base.poly([self.base.zero, self.base.one]))
+
+    def reduce(self, poly: Poly) -> Residue:
+        return Residue(self, poly % self.modulus)
+
+    def lift(self, x: Element) -> Residue:
+        return Residue(self, self.base.poly([x]))
+
+    def coordinates(self, x: Residue) -> list[Element]:
+        """In the basis 1, t, t², …"""
+        found: list[Element] = x.poly.coeffs()
+        return found + [self.base.zero] * (self.degree - len(found))
+
+    def from_coordinates(self, coordinates: Iterable[Element]) -> Residue:
+        return Residue(self, self.base.poly(coordinates))
+
+    def rational(self, value: int | fmpq) -> Residue:
+        return self.lift(self.base.rational(value))
+
+    def dot(self, xs: Iterable[Residue], ys: Iterable[Residue]) -> Residue:
+        return self.reduce(sum((x.poly * y.poly for x, y in zip(xs, ys, strict=False)), self.zero.poly))
+
+    def conjugate(self, x: Residue) -> Residue:
+        return x if self.is_real else self.from_coordinates(map(self.base.conjugate, x.poly.coeffs()))
+
+    def term(self, x: Residue) -> Term:
+        assert self.generator_term is not None
+        return horner(map(self.base.term, x.poly.coeffs()), self.generator_term)
+
+    def content(self, xs: Iterable[Residue]) -> Residue:
+        return self.lift(self.base.content(c for x in xs for c in x.poly.coeffs()))
+
+    def split_square(self, x: Residue) -> tuple[Residue, Residue]:
+        if x.poly.degree():
+            outside = self.lift(self.base.split_square(self.content([x]).poly[0])[0])
+            return outside, x / (outside * outside)
+        outside, inside = self.base.split_square(x.poly[0])
+        if self.degree == 2 and not self.is_algebraic and not self.modulus[1]:
+            # t² may take the place of the radicand, as sin² does for 1 − cos².
+            other_outside, other_inside = self.base.split_square(-x.poly[0] / self.modulus[0])
+            if self.base.term(other_inside).rational is not None and self.base.term(inside).rational is None:
+                return self.lift(other_outside) * self.generator, self.lift(other_inside)
+        return self.lift(outside), self.lift(inside)
+
+    def trace(self, xs: Iterable[Residue]) -> list[Element]:
+        """For each x, the sum of its values at all the roots of the modulus."""
+        sums = power_sums(self.base, self.modulus, self.degree)
+        return [self.base.dot(x.poly.coeffs(), sums) for x in xs]
+
+    def norm(self, polynomial: Poly) -> Poly:
+        """The product of a monic polynomial's conjugates, which lies over the base."""
+        sums = self.trace(power_sums(self, polynomial, polynomial.degree() * self.degree + 1))
+        coefficients = [self.base.one]  # Newton's identities, from the highest power down
+        for k in range(1, len(sums)):
+            coefficients.append(-self.base.dot(coefficients, sums[k:0:-1]) / self.base.rational(k))
+        return self.base.poly(reversed(coefficients))
+
+    def factor(self, polynomial: Poly) -> list[tuple[Poly, int]]:
+        polynomial /= polynomial.leading_coefficient()
+        coefficients = polynomial.coeffs()
+        if all(c.poly.degree() <= 0 for c in coefficients):
+            below = self.base.factor(self.base.poly(c.poly[0] for c in coefficients))
+            return [(f, times) for part, times in below for f in self._split(self._lift_poly(part))]
+        return [(f, times) for part, times in self._square_free(polynomial) for f in self._split(part)]
+
+    def _lift_poly(self, polynomial: Poly) -> Poly:
+        return self.poly(map(self.lift, polynomial.coeffs()))
+
+    def _square_free(self, polynomial: Poly) -> list[tuple[Poly, int]]:
+        """Musser's decomposition, skipped when the norm shows that there is no repeated root."""
+        if all(times == 1 for _, times in self.base.factor(self.norm(polynomial))):
+            return [(polynomial, 1)]
+        repeated = polynomial.gcd(polynomial.derivative())
+        remaining, parts = polynomial // repeated, []
+        for times in range(1, polynomial.degree() + 1):
+            deeper = remaining.gcd(repeated)
+            parts.append((remaining // deeper, times))
+            remaining, repeated = deeper, repeated // deeper
+        return [(part, times) for part, times in parts if part.degree()]
+
+    def _split(self, polynomial: Poly) -> list[Poly]:
+        """Trager's method: shift until the norm is square-free, and then its factors cut out the polynomial's."""
+        if polynomial.degree() == 1:
+            return [polynomial]
+        for multiple in count(0 if any(c.poly.degree() > 0 for c in polynomial.coeffs()) else 1):
+            shift = self.generator * self.rational(multiple)
+            shifted = polynomial(self.poly([-shift, self.one]))
+            parts = self.base.factor(self.norm(shifted))
+            if all(times == 1 for _, times in parts):
+                break
+        found = []
+        for part, _ in sorted(parts, key=lambda item: item[0].degree())[:-1]:
+            found.append(shifted.gcd(self._lift_poly(part) % shifted))
+            shifted //= found[-1]
+        return [f(self.poly([shift, self.one])) for f in (*found, shifted)]
+
+
+def power_sums(field: Field, polynomial: Poly, how_many: int) -> list[Element]:
+    """Σ rootᵏ for k = 0, 1, …, by Newton's identities on a monic polynomial."""
+    below = polynomial.coeffs()[-2::-1]
+    sums = [field.rational(len(below))]
+    for k in range(1, how_many):
+        own = below[k - 1] * field.rational(k) if k <= len(below) else field.zero
+        sums.append(-(field.dot(below, sums[:0:-1]) + own))
+    return sums

@@ -1,0 +1,213 @@
+"""Roots and functions of terms, worked out where the argument has one value and left standing otherwise."""
+
+from collections.abc import Callable, Hashable, Mapping
+
+from flint import acb, arb, ctx, fmpq, fmpq_poly, fmpz_poly
+
+from exactpca.algebra import surds
+from exactpca.algebra.balls import ball
+from exactpca.algebra.decide import approximate, is_zero, sign
+from exactpca.algebra.isolate import FIRST_PRECISION, conjugate_index, integer_coefficients, root_balls
+from exactpca.algebra.terms import HALF, IMAGINARY_UNIT, ONE, PI, ZERO, Term, number, product, surd, total
+
+_MOST_DENESTED_TERMS = 16
+_MOST_ANGLE_DENOMINATOR = 360
+
+
+def divide(numerator: Term, denominator: Term) -> Term:
+    """The quotient. Unlike `/`, it finds a zero denominator however that is written."""
+    if not denominator.is_open and is_zero(denominator):
+        raise ZeroDivisionError
+    return numerator / denominator
+
+
+def conjugate(term: Term) -> Term:
+    """The complex conjugate. Symbols are real."""
+    if term.op == "surd":
+        return term if min(term.data, default=1) > 0 else surd(surds.conjugate(term.data))
+    if term.op in ("symbol", "decimal") or (not term.is_open and ball(term, FIRST_PRECISION).imag.is_zero()):
+        return term
+    if term.op == "named":
+        return Term("named", (), (term.data[0], conjugate_index(*term.data)))
+    if term.op == "conjugate":
+        return term.args[0]
+    if term.op == "radical" and not term.is_open:
+        return Term("conjugate", (term, conjugate(term.args[0])), term.data)
+    if term.op in ("radical", "log", "root_of"):
+        return Term("conjugate", (term,))
+    return rebuild(term, [conjugate(arg) for arg in term.args])
+
+
+def is_real(term: Term) -> bool:
+    imaginary = ball(term, FIRST_PRECISION).imag
+    return bool(imaginary.is_zero() or (imaginary.contains(0) and is_zero(term - conjugate(term))))
+
+
+def real_part(term: Term) -> Term:
+    mirror = conjugate(term)
+    return term if mirror is term else (term + mirror) * HALF
+
+
+def squared_size(term: Term) -> Term:
+    mirror = conjugate(term)
+    return term**2 if mirror is term else term * mirror
+
+
+def absolute(term: Term) -> Term:
+    if term.is_open:
+        return Term("abs", (term,))
+    return number(sign(term)) * term if is_real(term) else radical(squared_size(term))
+
+
+def signum(term: Term) -> Term:
+    if term.is_open:
+        return Term("sign", (term,))
+    return number(sign(term)) if is_real(term) else term / absolute(term)
+
+
+def radical(term: Term, index: int = 2) -> Term:
+    """The principal root, denested where surds can express it.
+
+    >>> radical(number(175)).data
+    {7: 5}
+    """
+    if index == 1:
+        return term
+    if term.is_open:
+        return Term("radical", (term,), index)
+    if term.op == "surd" and index == 2 and len(term.data) <= _MOST_DENESTED_TERMS:
+        parts = surds.square_root(term.data)
+        if parts is not None:
+            return surd(parts) if term.rational is not None else _principal(surd(parts))
+    if is_zero(term):
+        return ZERO
+    if is_real(term) and sign(term) < 0:
+        return turn(fmpq(1, index)) * radical(-term, index)
+    if (value := term.rational) is not None:
+        root = fmpq(value.p.root(index), value.q.root(index))
+        if root**index == value:
+            return number(root)
+    return Term("radical", (term,), index)
+
+
+def _principal(root: Term) -> Term:
+    real = real_part(root)
+    return number(sign(real) or sign(-IMAGINARY_UNIT * root)) * root
+
+
+def named_root(polynomial: fmpq_poly, value: Callable[[int], acb]) -> Term:
+    """The root of a polynomial that `value(precision)` encloses, as a surd if it is one."""
+    factors = [integer_coefficients(fmpq_poly(factor)) for factor, _ in polynomial.factor()[1]]
+    precision = FIRST_PRECISION
+    while True:
+        target = value(precision)
+        near = [(f, k) for f in factors for k, root in enumerate(root_balls(f, precision)) if root.overlaps(target)]
+        if len(near) == 1:
+            return indexed_root(*near[0])
+        precision *= 2
+
+
+def indexed_root(coefficients: tuple[int, ...], index: int) -> Term:
+    """A root of an irreducible polynomial, by its place in `isolate`'s order."""
+    if len(coefficients) == 2:
+        return number(fmpq(-coefficients[0], coefficients[1]))
+    if len(coefficients) == 3:
+        c, b, a = coefficients
+        return (number(-b) + number(2 * index - 1) * radical(number(b * b - 4 * a * c))) / number(2 * a)
+    return Term("named", (), (coefficients, index))
+
+
+def _cosine_of_turn(half_turns: fmpq) -> Term:
+    """cos(π·half_turns), which is algebraic."""
+    polynomial = fmpq_poly(fmpz_poly.cos_minpoly(int((half_turns / 2).q)))
+    if polynomial.degree() == 4 and not polynomial[1] and not polynomial[3]:  # 15°, 18°, 22.5° and their kin
+        size = radical((_cosine_of_turn(2 * half_turns) + ONE) * HALF)
+        return size if arb.cos_pi_fmpq(half_turns) > 0 else -size
+
+    def twice(precision: int) -> acb:
+        with ctx.workprec(precision):
+            return acb(2 * arb.cos_pi_fmpq(half_turns))
+
+    return named_root(polynomial, twice) * HALF
+
+
+def turn(half_turns: fmpq) -> Term:
+    """exp(iπ·half_turns)."""
+    return _cosine_of_turn(half_turns) + IMAGINARY_UNIT * _cosine_of_turn(fmpq(1, 2) - half_turns)
+
+
+def _half_turns(angle: Term) -> fmpq | None:
+    """The angle over π, if that is plainly a rational with a modest denominator."""
+    if angle.is_plain_zero or angle.op == "pi":
+        return fmpq(angle.op == "pi")
+    if angle.op == "product" and len(angle.args) == 2 and angle.args[1].op == "pi":
+        value = angle.args[0].rational
+        if value is not None and value.q <= _MOST_ANGLE_DENOMINATOR:
+            return value
+    return None
+
+
+def function(name: str, argument: Term) -> Term:
+    """exp, log, sin or cos of a term."""
+    if name in ("sin", "cos") and (half_turns := _half_turns(argument)) is not None:
+        return _cosine_of_turn(half_turns if name == "cos" else fmpq(1, 2) - half_turns)
+    if name == "exp" and (half_turns := _half_turns(-IMAGINARY_UNIT * argument)) is not None:
+        return turn(half_turns)
+    if name == "log" and not argument.is_open:
+        if is_zero(argument):
+            raise ZeroDivisionError
+        if argument.rational == 1:
+            return ZERO
+    elif not argument.is_open and not abs(approximate(argument, 4)) < 2**24:
+        raise OverflowError
+    return Term(name, (argument,))
+
+
+def _root_of(coefficients: list[Term], place: int) -> Term:
+    term = Term("root_of", tuple(coefficients), place)
+    values = [coefficient.rational for coefficient in coefficients]
+    if any(value is None for value in values):
+        return term
+    from exactpca.algebra.fields import RATIONALS  # the roots of a polynomial over a field are built from terms
+    from exactpca.algebra.places import all_roots
+
+    return all_roots(RATIONALS, fmpq_poly([*values, 1]))[place].term
+
+
+def rebuild(term: Term, args: list[Term]) -> Term:
+    """The term's outermost operation, on other arguments."""
+    match term.op:
+        case "sum":
+            return total(args)
+        case "product":
+            return product(args)
+        case "power":
+            return args[0] ** int(term.data) if term.data > 0 else divide(ONE, args[0]) ** int(-term.data)
+        case "radical":
+            return radical(args[0], term.data)
+        case "abs":
+            return absolute(args[0])
+        case "sign":
+            return signum(args[0])
+        case "conjugate":
+            return conjugate(args[0])
+        case "root_of":
+            return _root_of(args, term.data)
+        case "polynomial":
+            return Term("polynomial", tuple(args), term.data)
+    return function(term.op, args[0])
+
+
+def close(term: Term, point: Mapping[Hashable, Term] | None = None) -> Term:
+    """The term with each decimal taken as exact, and each symbol that `point` names given its value."""
+    if not term.is_open:
+        return term
+    if term.op == "decimal":
+        return number(term.data[0])
+    if term.op == "symbol":
+        return point.get(term.data.name, term) if point else term
+    return rebuild(term, [close(arg, point) for arg in term.args])
+
+
+def degrees(angle: Term) -> Term:
+    return angle * number(fmpq(1, 180)) * PI

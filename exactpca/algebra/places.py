@@ -1,0 +1,206 @@
+"""The individual roots of an irreducible polynomial over a field: their balls, their order, and how each is written."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property, cmp_to_key
+
+from flint import acb, acb_poly, ctx, fmpq, fmpq_poly
+
+from exactpca.algebra.balls import ball
+from exactpca.algebra.decide import is_zero, sign
+from exactpca.algebra.extension import Extension, Residue
+from exactpca.algebra.fields import RATIONALS, Element, Field, Poly
+from exactpca.algebra.functions import close, conjugate, indexed_root, radical
+from exactpca.algebra.isolate import FIRST_PRECISION, Coefficients, integer_coefficients, precisions, root_balls
+from exactpca.algebra.terms import IMAGINARY_UNIT, MINUS_ONE, ONE, Term, horner, number
+
+_SAMPLE_PRECISION = 1 << 11
+"""Symbolic values that agree to this many bits at the sample point count as tied."""
+
+
+class Place:
+    """One root of an extension's modulus, which gives each of its elements a value."""
+
+    def __init__(self, extension: Extension, index: int, minimal: Coefficients | None = None) -> None:
+        """With `minimal`, the root is number `index` of that integer polynomial. Else `index` counts downward."""
+        self.extension, self.index, self.minimal = extension, index, minimal
+
+    def ball(self, precision: int) -> acb:
+        if self.minimal:
+            return root_balls(self.minimal, precision)[self.index]
+        return ball(self._sampled, precision)
+
+    @cached_property
+    def _sampled(self) -> Term:
+        base, sample = self.extension.base, self.extension.sample
+        if self.extension.degree <= 2:
+            return close(self.term, sample)
+        lower = tuple(close(base.term(c), sample) for c in self.extension.modulus.coeffs()[:-1])
+        return Term("root_of", lower, self.index)
+
+    @property
+    def is_real(self) -> bool:
+        return bool(self.ball(FIRST_PRECISION).imag.is_zero())
+
+    @cached_property
+    def _radical(self) -> tuple[Poly, Term, Term] | None:
+        """If λ = c + t where t² has a radical form: the polynomial c + t, then t² and t."""
+        base, modulus, degree = self.extension.base, self.extension.modulus, self.extension.degree
+        if degree not in (2, 4) or (degree == 4 and not self.minimal):
+            return None
+        center = -modulus[degree - 1] / base.rational(degree)
+        shift = base.poly([center, base.one])
+        centered = modulus(shift)
+        if centered[1]:
+            return None
+        if degree == 2:
+            squares, roots = [base.term(-centered[0])], [square_root(base, -centered[0])]
+        else:
+            middle = -centered[2] / base.rational(2)
+            gap = square_root(base, middle * middle - centered[0])
+            squares = [base.term(middle) + gap, base.term(middle) - gap]
+            roots = [radical(square) for square in squares]
+        options = [
+            (square, unit * root) for square, root in zip(squares, roots, strict=True) for unit in (ONE, MINUS_ONE)
+        ]
+        if not self.minimal:
+            return shift, *options[self.index]
+        for precision in precisions():
+            with ctx.workprec(precision):
+                offset = self.ball(precision) - base.ball(center, precision)
+            options = [option for option in options if ball(option[1], precision).overlaps(offset)]
+            if len(options) == 1:
+                break
+        return shift, *options[0]
+
+    @property
+    def is_named(self) -> bool:
+        """Whether the root is written by name, since it has no tidy radical form."""
+        return self.extension.degree > 2 and self._radical is None
+
+    @cached_property
+    def term(self) -> Term:
+        if not self.is_named:
+            return self.value(self.extension.generator)
+        if self.minimal:
+            return Term("named", (), (self.minimal, self.index))
+        return Term("root_of", tuple(map(self.extension.base.term, self.extension.modulus.coeffs()[:-1])), self.index)
+
+    def value(self, x: Residue) -> Term:
+        """The element at this root."""
+        base = self.extension.base
+        if x.poly.degree() < 1:
+            return base.term(x.poly[0])
+        if self._radical:
+            shift, square, root = self._radical
+            coefficients = list(map(base.term, x.poly(shift).coeffs()))
+            return horner(coefficients[::2], square) + horner(coefficients[1::2], square) * root
+        if base is RATIONALS:
+            return self._polynomial(x.poly.coeffs())
+        coefficients = list(map(base.term, x.poly.coeffs()))
+        if not self.minimal or any(c.op != "surd" for c in coefficients):
+            return horner(coefficients, self.term)
+        radicands = sorted({radicand for c in coefficients for radicand in c.data})
+        return sum(
+            (radical(number(r)) * self._polynomial([c.data.get(r, fmpq()) for c in coefficients]) for r in radicands),
+            number(0),
+        )
+
+    def _polynomial(self, coefficients: list[fmpq]) -> Term:
+        if sum(map(bool, coefficients)) == 1:
+            return horner(map(number, coefficients), self.term)
+        return Term("polynomial", (self.term,), tuple(fmpq_poly(coefficients).coeffs()))
+
+    def enclose(self, x: Residue, precision: int) -> acb:
+        """A ball around the element's value at this root, and at the sample point."""
+        base = self.extension.base
+        with ctx.workprec(precision):
+            coefficients = x.poly if base is RATIONALS else [base.ball(c, precision) for c in x.poly.coeffs()]
+            return acb_poly(coefficients)(self.ball(precision))
+
+    def sign(self, x: Residue) -> int:
+        """The sign of a real, non-zero element."""
+        for precision in precisions():
+            if not (real := self.enclose(x, precision).real).contains(0):
+                break
+        return 1 if real > 0 else -1
+
+
+def square_root(field: Field, x: Element) -> Term:
+    """One of the two square roots of a non-zero element, with its square factors taken out."""
+    if field.is_algebraic:
+        return radical(field.term(x))
+    outside, inside = field.split_square(x)
+    if _is_plainly_positive(opposite := field.term(-inside)):
+        return field.term(outside) * IMAGINARY_UNIT * radical(opposite)
+    return field.term(outside) * radical(field.term(inside))
+
+
+def _is_plainly_positive(term: Term) -> bool:
+    if term.op in ("sum", "product"):
+        return all(map(_is_plainly_positive, term.args))
+    return (term.rational or 0) > 0 or (term.op == "power" and term.data % 2 == 0)
+
+
+def places(extension: Extension) -> list[Place]:
+    """Every root of the modulus."""
+    base, degree = extension.base, extension.degree
+    if degree == 1 or not base.is_algebraic:
+        return [Place(extension, index) for index in range(degree)]
+    if not isinstance(base, Extension):
+        minimal = integer_coefficients(extension.modulus)
+        return [Place(extension, index, minimal) for index in range(degree)]
+    norm = base.norm(extension.modulus)
+    minimal = integer_coefficients(norm // norm.gcd(norm.derivative()))
+    indices = list(range(len(minimal) - 1))
+    for precision in precisions():
+        if len(indices) == degree:
+            break
+        roots = root_balls(minimal, precision)
+        with ctx.workprec(precision):
+            modulus = acb_poly([base.ball(c, precision) for c in extension.modulus.coeffs()])
+            indices = [index for index in indices if modulus(roots[index]).contains(0)]
+    return [Place(extension, index, minimal) for index in indices]
+
+
+def _twice_real_part(place: Place) -> Term:
+    root = indexed_root(place.minimal, place.index) if place.minimal else place.term
+    twice = root + conjugate(root)
+    if place.minimal and root.op == "named":
+        # Roots often lie on one vertical line, and then a rational spares the comparison two large degrees.
+        mean = number(fmpq(-2 * place.minimal[-2], place.minimal[-1] * (len(place.minimal) - 1)))
+        if is_zero(twice - mean):
+            return mean
+    return twice
+
+
+def _compare(first: Place, second: Place) -> int:
+    """Negative if the first root comes earlier in decreasing order."""
+    exact = first.extension.is_algebraic
+    if not exact and first.extension is second.extension:
+        return first.index - second.index
+    tied = False
+    for precision in precisions() if exact else precisions(_SAMPLE_PRECISION):
+        x, y = first.ball(precision), second.ball(precision)
+        if not x.real.overlaps(y.real):
+            return -1 if x.real > y.real else 1
+        if exact and not tied and not (first.is_real and second.is_real):
+            mirrored = first.minimal and first.minimal == second.minimal and x.conjugate(exact=True).overlaps(y)
+            if not mirrored and (order := sign(_twice_real_part(second) - _twice_real_part(first))):
+                return order
+            tied = True
+        if (tied or precision == _SAMPLE_PRECISION) and not x.imag.overlaps(y.imag):
+            return -1 if x.imag > y.imag else 1
+    return 0
+
+
+def decreasing(roots: Sequence[Place]) -> list[Place]:
+    """By real part, then imaginary part."""
+    return sorted(roots, key=cmp_to_key(_compare))
+
+
+def all_roots(field: Field, polynomial: Poly) -> list[Place]:
+    """In decreasing order, with repeats listed."""
+    found = {root: times for f, times in field.factor(polynomial) for root in places(Extension(field, f))}
+    return [root for root in decreasing(list(found)) for _ in range(found[root])]

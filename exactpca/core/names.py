@@ -1,0 +1,15 @@
+"""The names of the tasks, kept where the command line can list them without loading any algebra."""
+
+TASKS = (
+    "charpoly",
+    "eig",
+    "eigh",
+    "gram-schmidt",
+    "covariance",
+    "correlation",
+    "pca",
+    "svd",
+    "low-rank",
+    "gaussian",
+    "worksheet",
+)
