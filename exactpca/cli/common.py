@@ -94,7 +94,10 @@ def matrix_argument(argument: str) -> Any:
         return argument
     from exactpca.tables import read_matrix_file
 
-    return read_matrix_file(argument)
+    found = read_matrix_file(argument)
+    for note in found.notes:
+        click.echo(note, err=True)
+    return found.matrix
 
 
 def emit(

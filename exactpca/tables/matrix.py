@@ -1,0 +1,106 @@
+"""The matrix in a file."""
+
+import re
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Any, NamedTuple
+
+from exactpca.core.errors import ExactPCAError
+from exactpca.core.limits import TEXT_FILE_BYTES
+from exactpca.tables.cells import has_symbol, has_word
+from exactpca.tables.delimited import DelimitedText
+from exactpca.tables.layout import Tally, find_layout, first_rows
+from exactpca.tables.source import Source
+from exactpca.tables.sources import open_source
+from exactpca.tables.text import FilePath, name_of
+
+_REMARK = re.compile(r"^[ \t]*(?:#|%|//|```|~~~).*\n?", re.MULTILINE)
+_BRACKETED = re.compile(
+    r"""\s*(?:[\w'ᵀ{}^\\ ]{1,20}(?::?=|<-)\s*)?  # A =
+    (?:[-+−\d\s./*·√()]|sqrt){0,40}?              # a factor
+    (?:\$+\s*[\\A-Z]|\\[A-Za-z\[(]|[⎡⎛┌]
+      |(?:[\w.]{0,30}(?i:array|matrix|tensor|mat|bind))\s*[\[({]
+      |[\[{]\s*(?:[-+−\d.\[{(√\\]|\w+\s*[-+*/^(,;\s])
+      |\(\s*(?:[\[(]|[-+−\d.√\w/]+[,\s]+[-+−\d.√\w]))""",
+    re.VERBOSE,
+)
+_LARGEST_SYMBOLIC = 12
+
+
+class MatrixFile(NamedTuple):
+    matrix: Any
+    """Matrix text, rows of text cells, or a numpy array."""
+    columns: tuple[str, ...] = ()
+    left_out: Mapping[str, str] = MappingProxyType({})
+    """Why each other column is not in the matrix, by its name."""
+    notes: tuple[str, ...] = ()
+    """Sentences for the user on what was left out."""
+
+
+def read_matrix_file(path: FilePath) -> MatrixFile:
+    """The numeric columns of a table, or the text of a typed matrix. `-` is standard input."""
+    with open_source(path) as source:
+        try:
+            return _read(source)
+        except ExactPCAError as error:
+            raise type(error)(f"{name_of(path)}: {error}") from None
+
+
+def typed_matrix(source: Source) -> str | list[list[str]] | None:
+    """What the grammar must read, if the file is no table: brackets, LaTeX, rows that end in `;`, or symbols."""
+    if source.has_header is not None:
+        return None
+    if isinstance(source, DelimitedText) and _is_typed(_REMARK.sub("", source.head).strip()):
+        TEXT_FILE_BYTES.require(source.size)
+        return _whole(source)
+    rows = [row.cells for row in first_rows(source)]
+    if len(rows) > _LARGEST_SYMBOLIC or not _is_symbolic(rows):
+        return None
+    return _whole(source) if isinstance(source, DelimitedText) and source.delimiter in " ;" else rows
+
+
+def _read(source: Source) -> MatrixFile:
+    if (typed := typed_matrix(source)) is not None:
+        return MatrixFile(typed)
+    if (array := source.array()) is not None:
+        return MatrixFile(array)
+    if isinstance(source, DelimitedText):
+        TEXT_FILE_BYTES.require(source.size)
+    layout, tally = find_layout(source), Tally()
+    rows = [record.numbers for record in layout.records(source.rows(), tally)]
+    left_out = layout.shown_left_out
+    notes = [*layout.notes, *tally.notes]
+    if left_out:
+        notes.append("Left out: " + ", ".join(f"{name} ({why})" for name, why in left_out.items()) + ".")
+    return MatrixFile(rows, tuple(layout.names[j] for j in layout.used), left_out, tuple(notes))
+
+
+def _whole(source: DelimitedText) -> str:
+    text = "".join(source.text(chunk.data) for chunk in source.chunks(1))
+    return _REMARK.sub("\n", text).rstrip()
+
+
+def _is_typed(text: str) -> bool:
+    if _BRACKETED.match(text):
+        return True
+    if has_word(text):
+        return False
+    lines = [line.strip() for line in text.split("\n") if line.strip()]
+    if len(lines) == 1:
+        return "\t" not in text and '"' not in text
+    ends_rows = all(line.endswith(";") and line.count(";") == 1 for line in lines[:-1])
+    return bool(lines) and (ends_rows or "&" in text or "=" in lines[0][:20] or "[" in lines[-1])
+
+
+def _is_symbolic(rows: list[list[str]]) -> bool:
+    """Whether the letters are entries. They are names if they fill the first row or a column, and no other cell."""
+    if any(has_word(cell) for row in rows for cell in row) or len({len(row) for row in rows}) > 1:
+        return False
+    letters = [[has_symbol(cell) for cell in row] for row in rows]
+    if not any(map(any, letters)) or not all(map(all, rows[1:])):
+        return False
+    is_square = len(rows) == len(rows[0])
+    is_headed = all(cell[:1].isalpha() or not cell for cell in rows[0]) and len(set(rows[0])) == len(rows[0])
+    columns = list(zip(*letters[is_headed:], strict=True))
+    are_names = all(all(column) or not any(column) for column in columns) and not all(map(all, columns))
+    return len(rows) < 3 if are_names else is_square or not is_headed or all(map(any, columns))
