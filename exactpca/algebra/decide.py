@@ -39,12 +39,18 @@ def work_limit(bit_operations: float) -> Iterator[None]:
         _allowance.reset(token)
 
 
-def _refine(term: Term, precision: int) -> acb:
-    if precision > FIRST_PRECISION and (allowance := _allowance.get()):
-        stale = [node for node in term.walk() if node.precision < precision]
-        allowance[0] -= sum(map(_operations, stale)) * precision * (1 + precision / _LARGE_NUMBER_BITS) ** 0.5
+def spend(bit_operations: float) -> None:
+    """Count work that is about to be done. A unit is very roughly a nanosecond."""
+    if allowance := _allowance.get():
+        allowance[0] -= bit_operations
         if allowance[0] < 0:
-            raise Undecided
+            raise Undecided("working this out exactly would take too long; simplify it, or give decimals")
+
+
+def _refine(term: Term, precision: int) -> acb:
+    if precision > FIRST_PRECISION and _allowance.get():
+        stale = [node for node in term.walk() if node.precision < precision]
+        spend(sum(map(_operations, stale)) * precision * (1 + precision / _LARGE_NUMBER_BITS) ** 0.5)
     return ball(term, precision)
 
 

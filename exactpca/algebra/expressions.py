@@ -12,7 +12,7 @@ from exactpca.algebra.terms import IMAGINARY_UNIT, ONE, PI, Term, bits, number, 
 from exactpca.core import limits
 from exactpca.core.errors import ExactPCAError
 
-_BITS_PER_DIGIT = 3.3219
+BITS_PER_DIGIT = 3.3219
 _SYMPY_FUNCTIONS = {
     "abs": sympy.Abs,
     "sign": sympy.sign,
@@ -122,7 +122,7 @@ def power(base: Term, exponent: Term) -> Term:
         return functions.function("exp", exponent)
     limits.POWER.require(int(value.q))
     if base.rational not in (0, 1, -1):
-        limits.NUMBER_DIGITS.require(float(min(abs(value), 10**16)) * max(bits(base) - 1, 0.5) / _BITS_PER_DIGIT)
+        limits.NUMBER_DIGITS.require(float(min(abs(value), 10**16)) * max(bits(base) - 1, 0.5) / BITS_PER_DIGIT)
     root = functions.radical(base, int(value.q))
     times = (
         int(abs(value.p))

@@ -6,9 +6,9 @@ from flint import acb, arb, ctx, fmpq, fmpq_poly, fmpz_poly
 
 from exactpca.algebra import surds
 from exactpca.algebra.balls import ball
-from exactpca.algebra.decide import approximate, is_zero, sign
+from exactpca.algebra.decide import approximate, is_zero, sign, spend
 from exactpca.algebra.isolate import FIRST_PRECISION, conjugate_index, integer_coefficients, root_balls
-from exactpca.algebra.terms import HALF, IMAGINARY_UNIT, ONE, PI, ZERO, Term, number, product, surd, total
+from exactpca.algebra.terms import HALF, IMAGINARY_UNIT, ONE, PI, ZERO, Term, bits, number, product, surd, total
 
 _MOST_DENESTED_TERMS = 16
 _MOST_ANGLE_DENOMINATOR = 360
@@ -76,6 +76,7 @@ def radical(term: Term, index: int = 2) -> Term:
     if term.is_open:
         return Term("radical", (term,), index)
     if term.op == "surd" and index == 2 and len(term.data) <= _MOST_DENESTED_TERMS:
+        spend(500 * term.size * bits(term))
         parts = surds.square_root(term.data)
         if parts is not None:
             return surd(parts) if term.rational is not None else _principal(surd(parts))
@@ -97,6 +98,7 @@ def _principal(root: Term) -> Term:
 
 def named_root(polynomial: fmpq_poly, value: Callable[[int], acb]) -> Term:
     """The root of a polynomial that `value(precision)` encloses, as a surd if it is one."""
+    spend(20_000 * polynomial.degree() ** 2)
     factors = [integer_coefficients(fmpq_poly(factor)) for factor, _ in polynomial.factor()[1]]
     precision = FIRST_PRECISION
     while True:

@@ -32,13 +32,19 @@ _OPEN = frozenset({"symbol", "decimal"})
 
 
 class Term:
-    __slots__ = ("_key", "args", "ball", "data", "depth", "is_open", "op", "precision")
+    __slots__ = ("_key", "args", "ball", "data", "depth", "is_open", "op", "precision", "size")
 
     def __init__(self, op: str, args: tuple[Term, ...] = (), data: Any = None) -> None:
         self.op, self.args, self.data = op, args, data
-        self.is_open: bool = op in _OPEN or (bool(args) and any(arg.is_open for arg in args))
+        self.is_open = op in _OPEN
         """Whether a symbol or a decimal, which may be a rounding, keeps the term from having one value."""
-        self.depth: int = 1 + max(arg.depth for arg in args) if args else 0
+        self.depth = 0
+        self.size = len(data) ** 2 if op == "surd" else 1
+        """The nodes in the tree, a shared one counted each time. Surds count as the pairs in their square."""
+        for arg in args:
+            self.is_open |= arg.is_open
+            self.depth = max(self.depth, arg.depth + 1)
+            self.size += arg.size
         self.precision = 0
         self.ball: Any = None
         self._key: Hashable = None

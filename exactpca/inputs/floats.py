@@ -76,11 +76,13 @@ def _refusal(bad: Array, fault: str) -> ExactPCAError:
 
 def _rounded(entry: Any, row: int, column: int) -> complex:
     place = f"the entry in row {row + 1}, column {column + 1}"
-    if getattr(entry, "free_symbols", None):
+    if getattr(entry, "is_open", False):
         raise ExactPCAError(f"{place} has a symbol, which has no floating-point value; use the exact routines")
     try:
-        # Twenty digits are more than a double holds, so the only rounding that shows is the last one.
-        value = complex(int(entry.p) / int(entry.q) if hasattr(entry, "q") else entry.evalf(20))
+        decide = import_module("exactpca.algebra.decide")
+        value = complex(
+            int(entry.p) / int(entry.q) if hasattr(entry, "q") else decide.to_complex(decide.approximate(entry))
+        )
     except OverflowError:
         value = complex(np.inf)
     if not np.isfinite(value):

@@ -1,0 +1,200 @@
+"""The functions that text may name. Nothing else can be called."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
+
+from flint import fmpq, fmpq_poly
+
+from exactpca.algebra import functions
+from exactpca.algebra.arrays import Array
+from exactpca.algebra.balls import ball
+from exactpca.algebra.decide import spend
+from exactpca.algebra.expressions import BITS_PER_DIGIT, from_sympy_root
+from exactpca.algebra.isolate import integer_coefficients, root_balls
+from exactpca.algebra.polynomials import coefficients, symbol_names
+from exactpca.algebra.terms import IMAGINARY_UNIT, ONE, Term
+from exactpca.core import limits
+from exactpca.core.errors import ExactPCAError
+from exactpca.notation.values import Value, as_array, beside, bounded, quotient, scalar, stack
+
+
+class Keyword(NamedTuple):
+    name: str
+    text: str
+
+
+def root(index: int, term: Term) -> Term:
+    """An odd root of a negative number is the real one, as in every first course."""
+    limits.POWER.require(index)
+    if index < 1:
+        raise ExactPCAError("the index of a root is at least 1")
+    closed = functions.close(term)
+    if index % 2 and not closed.is_open and functions.is_real(closed) and ball(closed, 128).real < 0:
+        return -functions.radical(-term, index)
+    return functions.radical(term, index)
+
+
+def _tangent(angle: Term) -> Term:
+    return functions.divide(functions.function("sin", angle), functions.function("cos", angle))
+
+
+SCALAR_FUNCTIONS: dict[str, Callable[[Term], Term]] = {
+    "sqrt": functions.radical,
+    "cbrt": partial(root, 3),
+    "abs": functions.absolute,
+    "sign": functions.signum,
+    "sgn": functions.signum,
+    "conjugate": functions.conjugate,
+    "tan": _tangent,
+    "ln": partial(functions.function, "log"),
+    **{name: partial(functions.function, name) for name in ("exp", "log", "sin", "cos")},
+}
+
+
+def _whole(value: Value) -> int:
+    number = scalar(value).rational
+    if number is None or number.q != 1 or number < 0:
+        raise ExactPCAError("a whole number is needed here")
+    return int(number)
+
+
+def _sequence(*values: Value) -> Array:
+    return Array([[entry for value in values for entry in as_array(value).entries]], flat=True)
+
+
+def _diagonal(entries: tuple[Term, ...], shape: tuple[int, int]) -> Array:
+    limits.BASIS_SIZE.require(max(shape))
+    spend(2_000 * shape[0] * shape[1])
+    return Array.diagonal(entries, shape)
+
+
+def _diag(*values: Value) -> Array:
+    if any(min(as_array(value).shape) > 1 for value in values):
+        raise ExactPCAError("diag takes the entries of the diagonal")
+    entries = _sequence(*values).entries
+    return _diagonal(entries, (len(entries), len(entries)))
+
+
+def identity(size: Value) -> Array:
+    order = min(_whole(size), 10**16)
+    limits.BASIS_SIZE.require(order)
+    if not order:
+        raise ExactPCAError("the matrix is empty")
+    return _diagonal((ONE,) * order, (order, order))
+
+
+def _zeros(*sizes: Value) -> Array:
+    shape = [min(_whole(size), 10**16) for size in _sequence(*sizes).entries]
+    if len(shape) > 2 or not all(shape):
+        raise ExactPCAError("zeros takes the number of rows and of columns")
+    return _diagonal((), (shape[0], shape[-1]))
+
+
+def _array(value: Value, dtype: str = "") -> Value:
+    return Array(value.rows, flat=value.is_flat) if isinstance(value, Array) else value
+
+
+def _matrix(value: Value, *sizes: Value, nrow: str = "", ncol: str = "", byrow: str = "F", dtype: str = "") -> Value:
+    """numpy's, or with a size R's, which fills columns first."""
+    if not (sizes or nrow or ncol):
+        return _array(value)
+    entries = as_array(value).entries
+    counts = [*map(_whole, sizes), 0, 0]
+    m, n = int(nrow or counts[0]), int(ncol or counts[1])
+    m, n = m or len(entries) // max(n, 1), n or len(entries) // max(m, 1)
+    if m * n != len(entries):
+        raise ExactPCAError("the number of entries does not fit the size")
+    if byrow in ("T", "TRUE"):
+        return Array(entries[i * n : (i + 1) * n] for i in range(m))
+    return Array(entries[i::m] for i in range(m))
+
+
+def _sympy_matrix(value: Value) -> Value:
+    return value.transpose() if isinstance(value, Array) and value.is_flat else _array(value)
+
+
+def _span(*vectors: Value) -> Value:
+    if all(isinstance(vector, Term) for vector in vectors):
+        return _sequence(*vectors)
+    return vectors[0] if len(vectors) == 1 else _columns(*vectors)
+
+
+def _columns(*vectors: Value) -> Array:
+    return beside([a.transpose() if a.is_flat else a for a in map(as_array, vectors)])
+
+
+def _rational_polynomial(value: Value, index: int) -> fmpq_poly:
+    term = functions.close(scalar(value))
+    names = symbol_names(term)
+    found = [c.rational for c in coefficients(term, names.pop()) or []] if len(names) == 1 else []
+    if not found or any(c is None for c in found) or (polynomial := fmpq_poly(found)).degree() <= index:
+        raise ExactPCAError("a named root takes a rational polynomial in one letter, and an index below its degree")
+    digits = max(map(abs, integer_coefficients(polynomial))).bit_length() / BITS_PER_DIGIT
+    limits.TYPED_ROOT.require(polynomial.degree() ** 2 * (digits + 1))
+    if polynomial.gcd(polynomial.derivative()).degree():
+        raise ExactPCAError("the polynomial of a named root must have no repeated factor")
+    return polynomial
+
+
+def _named_root(value: Value, index: Value) -> Term:
+    polynomial = _rational_polynomial(value, place := _whole(index))
+    whole = integer_coefficients(polynomial)
+    return functions.named_root(polynomial, lambda precision: root_balls(whole, precision)[place])
+
+
+def _sympy_root(value: Value, index: Value) -> Term:
+    polynomial = _rational_polynomial(value, place := _whole(index))
+    return from_sympy_root([fmpq(c) for c in polynomial.coeffs()], place)
+
+
+def _symbolic_root(value: Value, index: Value) -> Term:
+    term, place = scalar(value), _whole(index)
+    for name in ("x", "t", "z", "x_0"):
+        found = coefficients(term, name) or []
+        if max(3, place + 1) < len(found) <= limits.SYMBOLIC_SIZE.most + 1 and found[-1].rational == 1:
+            return Term("root_of", tuple(found[:-1]), place)
+    raise ExactPCAError("SymbolicRoot takes a monic polynomial in x, and an index below its degree")
+
+
+CONSTRUCTORS: dict[str, Callable[..., Value]] = {
+    **dict.fromkeys(("array", "asarray", "tensor", "Array", "float", "Float", "Integer"), _array),
+    **dict.fromkeys(("Matrix", "ImmutableMatrix", "ImmutableDenseMatrix", "MutableDenseMatrix"), _sympy_matrix),
+    **dict.fromkeys(("Poly", "PurePoly"), lambda value, *variables, domain="": value),
+    **dict.fromkeys(("Rational", "Fraction"), lambda top, bottom=ONE: quotient(top, bottom)),
+    **dict.fromkeys(("diag", "Diag", "diagm", "Diagonal", "DiagonalMatrix"), _diag),
+    **dict.fromkeys(("eye", "identity"), identity),
+    **dict.fromkeys(("span", "Span"), _span),
+    "matrix": _matrix,
+    "zeros": _zeros,
+    "complex": lambda real, imaginary: scalar(real) + IMAGINARY_UNIT * scalar(imaginary),
+    "transpose": lambda value: as_array(value).transpose(),
+    "cbind": _columns,
+    "rbind": lambda *rows: stack(map(as_array, rows)),
+    "Root": _named_root,
+    "CRootOf": _sympy_root,
+    "SymbolicRoot": _symbolic_root,
+}
+SEQUENCE = "c"
+"""R's c(1, 2), which is told from a symbol c by the comma."""
+
+
+def call(name: str | int, arguments: list[Any]) -> Value:
+    """A number for a name is the index of a root."""
+    if isinstance(name, int) or name in SCALAR_FUNCTIONS:
+        function = partial(root, name) if isinstance(name, int) else SCALAR_FUNCTIONS[name]
+        if len(arguments) != 1 or isinstance(value := arguments[0], Keyword):
+            raise ExactPCAError("this function takes one number")
+        if isinstance(value, Array) and min(value.shape) > 1:
+            raise ExactPCAError("a function of a whole matrix has two meanings; write the entries out")
+        if value.is_open if isinstance(value, Term) else False:
+            function(functions.close(value))  # refuses log(0.0) and exp(1e99)
+        return (
+            value.map(lambda entry: bounded(function(entry))) if isinstance(value, Array) else bounded(function(value))
+        )
+    keywords = dict(argument for argument in arguments if isinstance(argument, Keyword))
+    constructor = _sequence if name == SEQUENCE else CONSTRUCTORS[name]
+    try:
+        return constructor(*(argument for argument in arguments if not isinstance(argument, Keyword)), **keywords)
+    except TypeError:
+        raise ExactPCAError(f"{name} does not take these arguments; check the brackets") from None

@@ -1,0 +1,159 @@
+"""Runs the grammar over tokens, working each value out as it is recognised."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+from flint import fmpq
+from lark import Lark, Token, Transformer, UnexpectedToken, v_args
+from lark.lexer import Lexer
+
+from exactpca.algebra.arrays import Array
+from exactpca.algebra.decide import Undecided
+from exactpca.algebra.functions import conjugate, degrees
+from exactpca.algebra.polynomials import symbol_names
+from exactpca.algebra.terms import MINUS_ONE, Term, number
+from exactpca.core.errors import ExactPCAError
+from exactpca.notation import calls, values
+from exactpca.notation.source import Fault
+from exactpca.notation.tokens import Item
+from exactpca.notation.values import Value
+
+
+class _Row(NamedTuple):
+    entries: list[Any]
+    start: int | None
+    """The place of its first separator."""
+
+
+def _at(token: Token, operation: Callable[..., Any], *operands: Any) -> Any:
+    """The operation's result, or its refusal at this token."""
+    if any(isinstance(operand, calls.Keyword) for operand in operands):
+        raise Fault("a setting has no meaning here", token.start_pos)
+    try:
+        return operation(*operands)
+    except Undecided:
+        raise
+    except ZeroDivisionError:
+        raise Fault("this divides by zero, or has no finite value", token.start_pos) from None
+    except OverflowError:
+        raise Fault("this number is too large", token.start_pos) from None
+    except ExactPCAError as error:
+        raise Fault(str(error), token.start_pos) from None
+
+
+def _assemble(bracket: str, rows: list[list[Value]]) -> Value:
+    entries = [entry for row in rows for entry in row]
+    if any(isinstance(entry, calls.Keyword) for entry in entries):
+        raise ExactPCAError("a setting has no meaning here")
+    if len(entries) == 1 and bracket not in ("[", "begin"):
+        return entries[0]
+    blocks = [[values.as_array(entry) for entry in row] for row in rows]
+    if all(isinstance(entry, Term) for entry in entries):
+        whole = values.stack(map(values.beside, blocks))
+        return Array(whole.rows, flat=True) if len(rows) == 1 and bracket != "begin" else whole
+    if 1 in (len(rows), len(entries) // len(rows)) and all(isinstance(x, Array) and x.is_flat for x in entries):
+        whole = values.stack(map(values.as_array, entries))
+        return Array(whole.rows, listed=len(rows) == 1 and bracket in ("", "{") and not _braces(entries))
+    return values.stack(map(values.beside, blocks))
+
+
+class _Braced(Array):
+    """A row in braces. A list of those is Mathematica's matrix, and not a set of vectors."""
+
+    __slots__ = ()
+
+
+def _braces(entries: list[Value]) -> bool:
+    return all(isinstance(entry, _Braced) for entry in entries)
+
+
+def _postfix(value: Value, kind: str | Term) -> Value:
+    if isinstance(kind, Term):
+        return values.raised(value, kind)
+    if kind == "degrees":
+        return degrees(values.scalar(value))
+    if kind == "percent":
+        return values.multiply(value, number(fmpq(1, 100)))
+    if isinstance(value, Term):
+        return value if kind == "transpose" else conjugate(value)
+    return value.transpose() if kind == "transpose" else value.adjoint()
+
+
+@v_args(inline=True)
+class _Evaluator(Transformer[Token, Any]):
+    def value(self, token: Token) -> Any:
+        return token.value
+
+    def postfix(self, value: Value, token: Token) -> Any:
+        return _at(token, _postfix, value, token.value)
+
+    def raised(self, base: Value, token: Token, exponent: Value) -> Any:
+        return _at(token, values.raised, base, exponent)
+
+    def sign(self, token: Token, value: Value) -> Any:
+        return _at(token, values.multiply, MINUS_ONE, value) if token.value == "-" else value
+
+    def product(self, result: Value, *rest: Any) -> Any:
+        divided = False
+        for token, operand in zip(rest[::2], rest[1::2], strict=True):
+            if divided and token.value in ("tight", "polynomial") and isinstance(operand, Term):
+                if token.value == "tight" or not symbol_names(operand):
+                    raise Fault("this could stand above or below the line; add brackets or *", token.start_pos)
+            divided = token.value == "/"
+            result = _at(token, values.quotient if divided else values.multiply, result, operand)
+        return result
+
+    def sum(self, first: Value, *rest: Any) -> Any:
+        signed = [self.sign(token, operand) for token, operand in zip(rest[::2], rest[1::2], strict=True)]
+        return _at(rest[0], lambda *addends: values.add(addends), first, *signed)
+
+    def repeat(self, value: Value, token: Token) -> list[Term]:
+        return [_at(token, values.scalar, value)] * int(token.value or 1)
+
+    def row(self, *parts: Any) -> _Row:
+        entries = [entry for part in parts[::2] for entry in (part if isinstance(part, list) else [part])]
+        return _Row(entries, parts[1].start_pos if len(parts) > 1 else None)
+
+    def rows(self, *rows: _Row) -> tuple[_Row, ...]:
+        return rows
+
+    def group(self, bracket: Token, rows: tuple[_Row, ...]) -> Any:
+        if all(isinstance(entry, Term) for row in rows for entry in row.entries):
+            for index, row in enumerate(rows):
+                if len(row.entries) != len(rows[0].entries):
+                    reason = values.ragged(index, len(row.entries), len(rows[0].entries))
+                    raise Fault(reason, row.start or rows[0].start or bracket.start_pos)
+        value = _at(bracket, _assemble, bracket.value, [row.entries for row in rows])
+        braced = bracket.value == "{" and isinstance(value, Array) and value.is_flat
+        return _Braced(value.rows, flat=True) if braced else value
+
+    def call(self, function: Token, bracket: Token, rows: tuple[_Row, ...]) -> Any:
+        whole = len(rows) > 1 or (bracket.value in ("[", "begin") and function.value != "span")
+        return _at(function, calls.call, function.value, [self.group(bracket, rows)] if whole else rows[0].entries)
+
+
+class _Prepared(Lexer):
+    def __init__(self, configuration: object) -> None:
+        """The tokens come ready made, so there is nothing to set up."""
+
+    def lex(self, items: Any) -> Iterator[Token]:  # type: ignore[override]
+        for item in items:
+            token = Token(item.kind, "", item.start)
+            token.value = item.value
+            yield token
+
+
+@cache
+def _parser() -> Lark:
+    grammar = files(__package__).joinpath("grammar.lark").read_text(encoding="utf-8")
+    return Lark(grammar, start="group", parser="lalr", lexer=_Prepared, transformer=_Evaluator())
+
+
+def parse(items: Iterable[Item]) -> Value:
+    try:
+        return _parser().parse(items)  # type: ignore[arg-type, return-value]
+    except UnexpectedToken as error:
+        reasons = {"_CLOSE": "something is missing after this", "RELATION": "an equals sign has no meaning here"}
+        raise Fault(reasons.get(error.token.type, "something is missing before this"), error.token.start_pos) from None

@@ -1,0 +1,135 @@
+"""Numbers and matrices from text. All of the text is read, or it is refused with the place marked."""
+
+import re
+from dataclasses import replace
+from typing import NamedTuple
+
+from exactpca.algebra.arrays import Array
+from exactpca.algebra.decide import work_limit
+from exactpca.algebra.expressions import decimal
+from exactpca.algebra.terms import Term
+from exactpca.core import limits
+from exactpca.core.errors import ExactPCAError
+from exactpca.notation.drawn import undraw
+from exactpca.notation.pasted import printed_matrix
+from exactpca.notation.source import Fault, Source
+from exactpca.notation.spacing import Expecting, Spacer
+from exactpca.notation.tokens import NUMBER, Item, tokenize
+from exactpca.notation.values import Value, as_array
+from exactpca.notation.vocabulary import Vocabulary
+
+_PLAIN_ENTRY = re.compile(rf"([-+]?{NUMBER})(?:/(0*[1-9][0-9]*))?")
+_READING_WORK = 1e10
+_MOST_DRAWN = 20_000
+
+
+class Link(NamedTuple):
+    """One value of a chain such as √175 = 5√7 ≈ 13.23."""
+
+    value: Value
+    lower: Value | None
+    """If the text has ±, `value` takes the upper signs and this takes the lower."""
+    is_approximate: bool
+    """Whether ≈ stands before it."""
+    start: int
+
+
+def source_of(text: str) -> Source:
+    return Source(undraw(text) if "⎡" in text and len(text) < _MOST_DRAWN else text)
+
+
+def _plain_entry(text: str) -> Term | None:
+    if not (match := _PLAIN_ENTRY.fullmatch(text)):
+        return None
+    try:
+        return decimal(match[1]) / decimal(match[2]) if match[2] else decimal(match[1])
+    except ExactPCAError:
+        return None
+
+
+def _plain_matrix(text: str) -> Array | None:
+    """Rows of plain numbers, read some ten times as fast as the grammar would. None for anything else."""
+    text = text.strip()
+    if text[:1] == "[" and text[-1:] == "]":
+        text = text[1:-1]
+    rows = []
+    for line in filter(str.strip, re.split("[;\n]", text)):
+        cells = map(str.strip, line.split(",")) if "," in line else line.split()
+        rows.append(row := [entry for cell in cells if (entry := _plain_entry(cell))])
+        if len(row) != len(rows[0]) or len(row) != (line.count(",") + 1 if "," in line else len(line.split())):
+            return None
+    return Array(rows, flat=len(rows) == 1) if rows else None
+
+
+def _evaluate(items: list[Item], start: int, expecting: Expecting) -> tuple[Value, Value | None]:
+    from exactpca.notation.parser import parse  # lark loads only for text that needs it
+
+    flat = list(Spacer(expecting).flatten(Item("GROUP", "", start, items=items)))
+    pairs = [index for index, item in enumerate(flat) if item.kind == "ADD" and item.value in "±∓"]
+    readings = []
+    for signs in ({"±": "+", "∓": "-"}, {"±": "-", "∓": "+"})[: 2 if pairs else 1]:
+        chosen = flat.copy()
+        for index in pairs:
+            chosen[index] = replace(flat[index], value=signs[flat[index].value])
+        readings.append(parse(chosen))
+    return readings[0], readings[1] if pairs else None
+
+
+def read_chain(
+    source: Source, vocabulary: Vocabulary, expecting: Expecting = "matrix", span: tuple[int, int] | None = None
+) -> list[Link]:
+    """The values between the equals signs, in all of the source's text or in a span of it."""
+    start, end = span or (0, len(source.text))
+    if printed := printed_matrix(source.text[start:end]):
+        return [link._replace(start=start) for link in read_chain(Source(printed), vocabulary, expecting)]
+    if expecting in ("matrix", "vector") and (plain := _plain_matrix(source.text[start:end])):
+        return [Link(plain, None, False, start)]
+    try:
+        runs: list[tuple[Item, list[Item]]] = [(Item("RELATION", "=", start), [])]
+        for item in tokenize(source.text, start, end, vocabulary):
+            if item.kind == "RELATION":
+                runs.append((item, []))
+            else:
+                runs[-1][1].append(item)
+        if len(runs) > 1 and all(item.kind == "NEWLINE" for item in runs[0][1]):
+            del runs[0]
+        return [
+            Link(*_evaluate(items, sign.start, expecting), sign.value == "≈", items[0].start) for sign, items in runs
+        ]
+    except Fault as fault:
+        raise source.error(*fault.args) from None
+
+
+def _read_value(text: str, vocabulary: Vocabulary | None, expecting: Expecting) -> Value:
+    limits.TEXT_LENGTH.require(len(text))
+    source = source_of(text)
+    name = re.match(r"\s*[A-Za-zΑ-Ω]\w{0,20}\s*(?::?=|<-)", source.text) if expecting == "matrix" else None
+    span = name.end() if name else 0, len(source.text)
+    with work_limit(_READING_WORK):
+        links = read_chain(source, vocabulary or Vocabulary.of_problem(source.text[span[0] :]), expecting, span)
+    if len(links) > 1:
+        raise source.error("one value is needed, with no equals sign before this", links[1].start)
+    if links[0].lower is not None:
+        raise source.error("± stands for two values; choose one", max(source.text.find("±"), 0))
+    return links[0].value
+
+
+def read_matrix(text: str, vocabulary: Vocabulary | None = None) -> Array:
+    """A matrix, which may follow a name and an equals sign.
+
+    >>> read_matrix("1/√5 [1 −2; 2 1]").shape
+    (2, 2)
+    """
+    return as_array(_read_value(text, vocabulary, "matrix"))
+
+
+def read_number(text: str, vocabulary: Vocabulary | None = None) -> Term:
+    """One entry, in which spaces separate nothing. A decimal stays a decimal until `functions.close` is applied.
+
+    >>> read_number("1 -½").rational
+    1/2
+    """
+    value = _plain_entry(text) or as_array(_read_value(text, vocabulary, "number"))
+    if isinstance(value, Array) and value.shape != (1, 1):
+        raise ExactPCAError(f"{text[:40]!r} is not one number; a decimal needs a point, not a comma")
+    return value[0, 0] if isinstance(value, Array) else value

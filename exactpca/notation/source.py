@@ -1,0 +1,92 @@
+"""A user's text with its typography taken off, and the way back from a place in it to the place as typed."""
+
+import re
+import unicodedata
+
+from exactpca.core.errors import NotationError
+
+_GREEK_NAMES = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho sigma tau upsilon phi "
+    "chi psi omega"
+).split()
+GREEK = dict(zip(_GREEK_NAMES, "αβγδεζηθικλμνξοπρστυφχψω", strict=True)) | {"lamda": "λ"}
+GREEK |= {name.capitalize(): letter.upper() for name, letter in GREEK.items()}
+
+_COMMANDS = (
+    GREEK
+    | {f"var{name}": letter for name, letter in GREEK.items()}
+    | dict.fromkeys(("cdot", "times", "ast"), "*")
+    | dict.fromkeys(("approx", "simeq", "cong", "sim", "doteq"), "≈")
+    | dict.fromkeys(("top", "intercal"), "T")
+    | dict.fromkeys(("dfrac", "tfrac", "cfrac", "nicefrac", "sfrac"), r"\frac")
+    | dict.fromkeys(("quad", "qquad"), " ")
+    | dict.fromkeys(("lvert", "rvert", "vert", "mid"), "|")
+    | {"pm": "±", "mp": "∓", "div": "/", "dagger": "†", "langle": "(", "rangle": ")", "cr": "\\\\", "infty": "∞"}
+    | {"lbrack": "[", "rbrack": "]", "prime": "'", "circ": "°", "imath": "i", "ell": "l"}
+    | {name: name for name in ("sin", "cos", "tan", "exp", "log", "ln", "det")}
+)
+_CHARACTERS = (
+    dict.fromkeys("−–—‐‑‒﹣", "-")
+    | dict.fromkeys("·⋅∙•∗✕⨯", "*")
+    | dict.fromkeys("÷∕⁄", "/")
+    | dict.fromkeys("≃≅≐", "≈")
+    | dict.fromkeys("’′", "'")
+    | dict.fromkeys("\u200b\u200c\u200d\u2060\u2061\u2062\ufeff\u0305\u20d7\u00ad", "")
+    | dict.fromkeys("\u2028\u2029\x85", "\n")
+    | {"⟨": "(", "⟩": ")", "⊤": "T", "∑": "Σ", "∧": "Λ"}
+)
+_STYLES = "mathrm|mathbf|mathit|mathsf|mathtt|boldsymbol|bm|vec|text|textrm|textbf|textit|operatorname|mbox"
+_LAYOUTS = r"(?:align|aligned|equation|gather|gathered|eqnarray|displaymath)\*?"
+_TYPOGRAPHY = re.compile(
+    rf"""(?P<kept>\\\\)(?:\[[\d.]+[a-z][a-z]\])?
+    |\\(?:{_STYLES})(?:\s*\{{(?P<styled>(?:[^{{}}]|\{{[^{{}}]*\}}){{0,200}})\}}|(?![A-Za-z])\s*)
+    |\\[dt]?frac\s*(?P<top>[0-9])\s*(?P<bottom>[0-9])
+    |\\(?:left|right|[Bb]igg?[lr]?|displaystyle|textstyle|boxed|hline|nonumber)(?![A-Za-z])\.?
+    |\\(?:begin|end)\{{{_LAYOUTS}\}} | \\[hv]?phantom\{{[^{{}}]*\}} | \\[][()!] | \$(?![a-z]+[ \t]*\r?\n) | `+
+    |(?P<gap>\\[,;:\ ]) | \\(?P<escaped>[{{}}%]) | \\(?P<command>[A-Za-z]+)
+    |(?P<line>\r\n?) | (?P<character>[^\x00-\x7f])""",
+    re.VERBOSE,
+)
+
+
+def _plain(match: re.Match[str]) -> str:
+    kind = match.lastgroup
+    text = match[kind] if kind else ""
+    match kind:
+        case "styled":
+            return _TYPOGRAPHY.sub(_plain, text)
+        case "bottom":
+            return rf"\frac{{{match['top']}}}{{{text}}}"
+        case "command":
+            return _COMMANDS.get(text, match[0])
+        case "gap" | "line":
+            return " " if kind == "gap" else "\n"
+        case "character":
+            # Word processors set letters in mathematical italic. Raised digits and fractions mean more than their font.
+            meaningful = unicodedata.decomposition(text).startswith(("<super>", "<sub>", "<fraction>"))
+            plain = text if meaningful else unicodedata.normalize("NFKC", text)
+            return _CHARACTERS.get(text, _CHARACTERS.get(plain, plain))
+    return text
+
+
+class Fault(Exception):
+    """A reason and a place in `Source.text`."""
+
+
+class Source:
+    r"""
+    >>> Source(r"$\left(1 − \mathrm{i}\right) \cdot \lambda$").text
+    '(1 - i) * λ'
+    """
+
+    def __init__(self, typed: str) -> None:
+        self.typed, self.text = typed, _TYPOGRAPHY.sub(_plain, typed)
+
+    def error(self, reason: str, position: int) -> NotationError:
+        shift = 0
+        for match in _TYPOGRAPHY.finditer(self.typed):
+            start, length = match.start() - shift, len(_plain(match))
+            if position < start + length:
+                return NotationError(reason, self.typed, min(position, start) + shift)
+            shift += len(match[0]) - length
+        return NotationError(reason, self.typed, min(position + shift, len(self.typed)))

@@ -1,0 +1,208 @@
+"""Decides what each space and line break means, and flattens the token tree for the grammar.
+
+Spaces separate entries only in a row that has no commas. There, as in MATLAB, `1 -2` is two entries and `1 - 2`
+is one. Elsewhere things side by side are multiplied.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from exactpca.algebra.arrays import Array
+from exactpca.algebra.terms import Term
+from exactpca.core import limits
+from exactpca.notation.calls import SCALAR_FUNCTIONS
+from exactpca.notation.source import Fault
+from exactpca.notation.tokens import Item
+
+Expecting = Literal["matrix", "vector", "number", "polynomial"]
+"""A vector is a matrix whose outermost round brackets hold a row, whatever is in them."""
+
+_STARTS = frozenset({"VALUE", "GROUP", "FUNCTION"})
+_ENDS = frozenset({"VALUE", "GROUP", "POSTFIX", "REPEAT"})
+_CONTINUES = frozenset({"ADD", "MULTIPLY", "POWER"})
+_SCALAR_CONSTRUCTORS = frozenset({"Rational", "Fraction", "float", "complex", "Root", "CRootOf", "SymbolicRoot"})
+_ARGUMENT = "argument"
+"""In the place of a bracket, for a group in which spaces never separate."""
+
+
+def _is_scalar_function(item: Item) -> bool:
+    return item.kind == "FUNCTION" and (isinstance(item.value, int) or item.value in SCALAR_FUNCTIONS)
+
+
+def _operand(items: list[Item], at: int, owner: Item, depth: int) -> tuple[list[Item], int]:
+    """The one operand that starts at `at`, with its functions and fractions bracketed, and where it ends."""
+    if depth > limits.NESTING.most:
+        raise Fault(limits.NESTING.refusal(depth), owner.start)
+    if at >= len(items) or items[at].kind not in (*_STARTS, "FRACTION"):
+        raise Fault("something is missing after this", owner.start)
+    item = items[at]
+    if item.kind == "FRACTION":
+        top, at = _operand(items, at + 1, item, depth + 1)
+        bottom, at = _operand(items, at, item, depth + 1)
+        halves = [Item("GROUP", _ARGUMENT, item.start, items=half) for half in (top, bottom)]
+        inside = [halves[0], Item("MULTIPLY", "/", item.start), halves[1]]
+        whole = all(len(half) == 1 and all(x.is_numeral for x in half[0].items or half) for half in (top, bottom))
+        return [Item("GROUP", _ARGUMENT, item.start, item.gap, inside, is_numeral=whole)], at
+    if item.kind != "FUNCTION":
+        return [item], at + 1
+    at += 1
+    power: list[Item] = []
+    if at < len(items) and (items[at].kind == "POWER" or isinstance(items[at].value, Term)):
+        length = {"POWER": 2, "POSTFIX": 1}.get(items[at].kind, 0)  # cos²θ
+        power, at = items[at : at + length], at + length
+        if power and not all(_is_square(x) for x in power[-1].items or power[-1:]):
+            raise Fault("put the power after the function's bracket", power[0].start)
+    sign = items[at : at + 1] if at < len(items) and items[at].kind == "ADD" else []
+    argument, at = _operand(items, at + len(sign), item, depth + 1)
+    if argument[0].kind == "GROUP" and not sign:
+        group = argument[0]
+        if _is_scalar_function(item) and (group.value != "[" or not _is_array(group)):
+            group = Item("GROUP", _ARGUMENT, group.start, items=group.items)
+    else:
+        if at < len(items) and items[at].value == "degrees":
+            argument, at = [*argument, items[at]], at + 1
+        if item.value not in ("sqrt", "cbrt") and isinstance(item.value, str):
+            after = items[at] if at < len(items) else None
+            runs_on = after and (after.value == "/" or (after.kind in ("VALUE", "POWER", "POSTFIX") and not after.gap))
+            if runs_on or not _is_scalar_function(item):
+                raise Fault(f"put brackets around what {item.value} applies to", item.start)
+        group = Item("GROUP", _ARGUMENT, argument[0].start, items=[*sign, *argument])
+    return [item, group, *power], at
+
+
+def _is_square(item: Item) -> bool:
+    return isinstance(item.value, Term) and (item.value.rational or 0) > 1
+
+
+def _bracketed(items: list[Item]) -> list[Item]:
+    done: list[Item] = []
+    at = 0
+    while at < len(items):
+        if items[at].kind in ("FUNCTION", "FRACTION"):
+            operand, at = _operand(items, at, items[at], 0)
+            done += operand
+        else:
+            done.append(items[at])
+            at += 1
+    return done
+
+
+def _is_array(item: Item) -> bool:
+    """Whether a vector or a matrix starts here."""
+    if item.kind == "FUNCTION":
+        return not _is_scalar_function(item) and item.value not in _SCALAR_CONSTRUCTORS
+    if item.kind != "GROUP" or item.value == _ARGUMENT:
+        return isinstance(item.value, Array)
+    if item.value in ("[", "begin") or any(x.kind in ("COMMA", "ROW") for x in item.items):
+        return True
+    return _is_plain_row(item.items) or (len(item.items) == 1 and _is_array(item.items[0]))
+
+
+def _is_plain_row(items: list[Item]) -> bool:
+    """Whether spaces must be separators: (1 2) and (1 -2) are no way to write a number."""
+    if any(a.kind in _ENDS and b.is_numeral and b.gap for a, b in zip(items, items[1:], strict=False)):
+        return True
+    only_numbers = all(item.is_numeral or item.kind in ("ADD", "NEWLINE") for item in items)
+    return only_numbers and any(_is_sign(items, at) for at in range(len(items)))
+
+
+def _is_sign(row: list[Item], at: int) -> bool:
+    """Whether a + or − leans on what follows it, and away from what it follows."""
+    return 0 < at < len(row) - 1 and row[at].kind == "ADD" and row[at].gap and not row[at + 1].gap
+
+
+@dataclass
+class Spacer:
+    expecting: Expecting
+
+    def rows(self, group: Item, parent: Item | None) -> list[list[Item]]:
+        items = _bracketed(group.items)
+        wraps = group.value in ("begin", _ARGUMENT) or self.expecting in ("number", "polynomial")
+        if parent and group.value == parent.value == "[" and parent.items[0].kind == "GROUP":
+            wraps = True  # numpy breaks a long row over several lines
+        rows: list[list[Item]] = [[]]
+        for at, item in enumerate(items):
+            row = rows[-1]
+            if item.kind == "NEWLINE" and row:
+                after = next((x for x in items[at : at + 9] if x.kind != "NEWLINE"), item)
+                scales = not parent and _is_array(after) and not any(map(_is_array, row))
+                if wraps or scales or row[-1].kind in _CONTINUES or (parent and row[-1].kind == "COMMA"):
+                    continue
+            if item.kind in ("ROW", "NEWLINE"):
+                rows.append([])
+            else:
+                row.append(item)
+        return [row[:-1] if len(row) > 1 and row[-1].kind == "COMMA" else row for row in rows if row]
+
+    def _separates(self, group: Item, rows: list[list[Item]], parent: Item | None, transposed: bool) -> bool:
+        if group.value in ("begin", "{", _ARGUMENT) or self.expecting in ("number", "polynomial"):
+            return False
+        if group.value != "(" or len(rows) > 1:
+            return True
+        outermost = parent is not None and not parent.value
+        return transposed or _is_plain_row(rows[0]) or (outermost and self.expecting == "vector")
+
+    def flatten(self, group: Item, parent: Item | None = None, transposed: bool = False) -> Iterator[Item]:
+        rows = self.rows(group, parent)
+        if not rows:
+            raise Fault("the brackets are empty" if parent else "there is nothing to read", group.start)
+        separates = self._separates(group, rows, parent, transposed)
+        yield Item("OPEN", group.value, group.start)
+        for index, row in enumerate(rows):
+            if index:
+                yield Item("_ROW", ";", row[0].start)
+            yield from self._row(group, row, separates and not any(item.kind == "COMMA" for item in row))
+        yield Item("_CLOSE", None, rows[-1][-1].start)
+
+    def _row(self, group: Item, row: list[Item], separates: bool) -> Iterator[Item]:
+        first = 0
+        """Where the entry began."""
+        holds_array = False
+        for at, item in enumerate(row):
+            if at and row[at - 1].kind in _ENDS:
+                joint = self._joint(group, row, at, separates, holds_array, row[first].value in ("±", "∓"))
+                if joint:
+                    yield joint
+                if (joint or item).kind == "COMMA":
+                    first, holds_array = at, False
+            called = at > 0 and row[at - 1].kind == "FUNCTION"
+            holds_array = holds_array or (not called and _is_array(item))
+            if item.kind == "GROUP":
+                flipped = at + 1 < len(row) and row[at + 1].value in ("transpose", "adjoint")
+                yield from self.flatten(item, group, flipped)
+            else:
+                yield item
+
+    def _joint(
+        self, group: Item, row: list[Item], at: int, separates: bool, after_array: bool, after_pair: bool
+    ) -> Item | None:
+        """What is understood between an operand and the next item."""
+        before, item = row[at - 1], row[at]
+        comma = Item("COMMA", " ", item.start)
+        if _is_sign(row, at):
+            if separates and (item.value in "+-" or after_pair):
+                return comma
+            typeset = group.value in ("begin", "{", _ARGUMENT) or item.value not in "+-"
+            alone = all(x.kind in ("COMMA", "ADD") for x in (*row[max(at - 2, 0) : at - 1], *row[at + 2 : at + 3]))
+            imaginary = isinstance(row[at + 1].value, Term) and row[at + 1].value.op not in ("surd", "decimal")
+            if not typeset and alone and before.is_numeral and row[at + 1].is_numeral and not imaginary:
+                if self.expecting in ("matrix", "vector"):
+                    raise Fault(
+                        "this could be a sign or a subtraction; put a comma before it or a space after", item.start
+                    )
+        if item.kind not in _STARTS:
+            return None
+        if separates and item.gap:
+            scales = _is_array(item) and not after_array and (not group.value or at < 4 or item.kind != "VALUE")
+            both_typeset = before.value == item.value == "begin" and not group.value
+            if not (scales or both_typeset):
+                return comma
+        if item.is_numeral and before.is_numeral and (item.kind == "VALUE" or before.kind == "VALUE"):
+            if item.kind == "GROUP":
+                raise Fault("this could be a mixed number or a product; write + or * before the fraction", item.start)
+            raise Fault(
+                "two numbers stand side by side; separate all entries alike, and use a decimal point", item.start
+            )
+        tight = "polynomial" if self.expecting == "polynomial" else "tight"
+        return Item("MULTIPLY", "*" if item.gap else tight, item.start)
