@@ -1,0 +1,204 @@
+"""The count, column sums and Gram matrix of rational data, exactly and at the speed of BLAS.
+
+A double holds every integer below 2⁵³. If each column of a block of integers has a sum of squares below that, then by
+Cauchy-Schwarz so has every partial sum of the block's Gram product, and BLAS rounds nothing. Wider integers are cut
+into limbs of 20 bits. The blocks are added as integers, so the order of the rows cannot matter.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from operator import add
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from flint import fmpq, fmpq_mat, fmpz_mat
+
+from exactpca.inputs.floats import Array, require_finite
+from exactpca.numeric.blocks import block_rows, blocks, over_stripes
+
+if TYPE_CHECKING:
+    from exactpca.tables.decimals import Decimals
+
+_EXACT_BELOW = 2.0**53
+_LIMB_BITS, _LIMB_DIGITS = 20, 6
+_MOST_ROWS = 2**12
+"""So many products of two limbs stay below 2⁵³."""
+_PRODUCTS_A_WORD = 2**10
+"""So many numbers below 2⁵³ add up within an int64."""
+_MOST_LIMBS = 2**22
+"""In one block, which bounds the memory that decimals of very unequal size can take."""
+
+
+@dataclass(frozen=True)
+class Sums:
+    """All that the mean and the covariance need. The sums of two sets of rows add up to those of both."""
+
+    count: int
+    totals: fmpq_mat
+    """Of each column, as one row."""
+    gram: fmpq_mat
+
+    def __add__(self, other: "Sums") -> "Sums":
+        return Sums(self.count + other.count, self.totals + other.totals, self.gram + other.gram)
+
+    @property
+    def mean(self) -> fmpq_mat:
+        return self.totals / self.count
+
+    @property
+    def scatter(self) -> fmpq_mat:
+        """The Gram matrix of the centred rows."""
+        return self.gram - self.totals.transpose() * self.mean
+
+
+def rational_sums(rows: Sequence[Sequence[Any]]) -> Sums:
+    """Of rows of `fmpq` or `int`.
+
+    >>> rational_sums([[fmpq(1, 3)], [1]]).scatter.tolist()
+    [[2/9]]
+    """
+    X = fmpq_mat(rows)
+    return Sums(len(rows), fmpq_mat([[1] * len(rows)]) * X, X.transpose() * X)
+
+
+def integer_sums(X: Array) -> Sums:
+    """Of a 2-D array of integers of any width.
+
+    >>> integer_sums(np.array([[2**62, 1], [2**62 + 2, 5]])).scatter.tolist()
+    [[2, 4], [4, 8]]
+    """
+    return reduce(add, over_stripes(X, _integer_sums))
+
+
+def array_sums(X: Array) -> Sums:
+    """Of a 2-D array of integers or floats. A float stands for the shortest decimal that gives it back.
+
+    >>> array_sums(np.array([[0.1], [0.2]])).totals.tolist()
+    [[3/10]]
+    """
+    if X.dtype.kind != "f":
+        return integer_sums(X)
+    from exactpca.tables.decimals import from_floats
+
+    def work(stripe: Array) -> Sums:
+        return reduce(add, (decimal_sums(from_floats(block)) for block in blocks(stripe, 8 * block_rows(stripe))))
+
+    require_finite(X)
+    return reduce(add, over_stripes(X, work))
+
+
+def decimal_sums(decimals: "Decimals") -> Sums:
+    """Of a block of decimals. Each column is scaled to integers by its least power of ten."""
+    if decimals.exponents.ndim == 1:
+        least, whole = decimals.exponents, _integer_sums(decimals.digits)
+    else:
+        least = decimals.exponents.min(axis=0)
+        whole = _limb_sums(_decimal_limbs(decimals, least), 10**_LIMB_DIGITS)
+    units = [fmpq(10) ** exponent for exponent in least.tolist()]
+    if len(set(least.tolist())) == 1:
+        return Sums(whole.count, whole.totals * units[0], whole.gram * units[0] ** 2)
+    gram = [
+        [x * a * b for x, b in zip(row, units, strict=True)] for row, a in zip(whole.gram.tolist(), units, strict=True)
+    ]
+    totals = [x * a for x, a in zip(whole.totals.entries(), units, strict=True)]
+    return Sums(whole.count, fmpq_mat([totals]), fmpq_mat(gram))
+
+
+def _integer_sums(X: Array) -> Sums:
+    rows = min(block_rows(X), _MOST_ROWS)
+    buffer = np.empty_like(X[:rows], np.float64)
+
+    def whole_blocks() -> Iterator[Array]:
+        for block in blocks(X, rows):
+            np.copyto(buffer[: len(block)], block)
+            yield buffer[: len(block)].T[None]
+
+    try:
+        return _limb_sums(whole_blocks(), 1)
+    except OverflowError:
+        return _limb_sums(map(_binary_limbs, blocks(X, rows)), 2**_LIMB_BITS)
+
+
+def _binary_limbs(block: Array) -> Array:
+    """Only the last limb has a sign."""
+    integers = block.T.astype(np.uint64 if block.dtype.kind == "u" else np.int64, order="C")
+    bits = max(int(integers.max()).bit_length(), int(integers.min()).bit_length(), 1)
+    limbs = np.empty((-(-bits // _LIMB_BITS), *integers.shape))
+    for limb in limbs[:-1]:
+        limb[:] = integers & (2**_LIMB_BITS - 1)
+        integers >>= _LIMB_BITS
+    limbs[-1] = integers
+    return limbs
+
+
+def _decimal_limbs(decimals: "Decimals", least: Array) -> Iterator[Array]:
+    base, words = 10**_LIMB_DIGITS, [decimals.digits, *decimals.high]
+    per_word = decimals.WORD_DIGITS // _LIMB_DIGITS
+    shifts = decimals.exponents - least
+    depth = int(shifts.max()) // _LIMB_DIGITS + per_word * len(words) + 1
+    rows = int(np.clip(_MOST_LIMBS // (depth * len(least)), 1, min(block_rows(shifts), _MOST_ROWS)))
+    powers = 10 ** np.arange(_LIMB_DIGITS)
+    for shift, *block in zip(*(blocks(array, rows) for array in (shifts, *words)), strict=True):
+        size, steps = shift.size, shift.T.ravel() // _LIMB_DIGITS
+        factor = powers[shift.T.ravel() - steps * _LIMB_DIGITS]
+        limbs, places, carry = np.zeros(depth * size), steps * size + np.arange(size), np.zeros(size, np.int64)
+        # Long multiplication by 10^shift. Division rounds down, so the sign ends up in the last carry.
+        for word in block:
+            rest = word.T.ravel()
+            for step in range(per_word):
+                above = rest // base if step < per_word - 1 else 0
+                product = (rest - above * base) * factor + carry
+                carry = product // base
+                limbs[places] = product - carry * base
+                rest, places = above, places + size
+        limbs[places] = carry
+        yield limbs.reshape(depth, *shift.T.shape)
+
+
+def _limb_sums(limb_blocks: Iterable[Array], base: int) -> Sums:
+    """A block's entry [k, j, i] is the coefficient of baseᵏ in row i, column j. Raises `OverflowError` if too wide."""
+    found, held = [], None
+    for limbs in limb_blocks:
+        if held is None or not held.takes(limbs):
+            found += [held.sums(base)] if held else []
+            held = _Products(*limbs.shape[:2])
+        held.add(limbs)
+    assert held is not None
+    return reduce(add, found, held.sums(base))
+
+
+class _Products:
+    """Sums in machine words, with a layer for each power of the base."""
+
+    def __init__(self, depth: int, width: int) -> None:
+        self.totals = np.zeros((depth, width), np.int64)
+        self.gram = np.zeros((2 * depth - 1, width, width), np.int64)
+        self.count = self.terms = 0
+
+    def takes(self, limbs: Array) -> bool:
+        return limbs.shape[:2] == self.totals.shape and self.terms + len(limbs) <= _PRODUCTS_A_WORD
+
+    def add(self, limbs: Array) -> None:
+        depth, width, rows = limbs.shape
+        flat = limbs.reshape(-1, rows) if depth > 1 else limbs[0]
+        live = np.flatnonzero(flat.any(axis=1)) if depth > 1 else slice(None)
+        flat = flat[live]
+        product = np.dot(flat, flat.T)  # unlike @, dot always lets other threads run
+        if product.diagonal().max(initial=0) >= _EXACT_BELOW:
+            raise OverflowError
+        self.totals.ravel()[live] += np.dot(flat, np.ones(rows)).astype(np.int64)
+        if depth == 1:
+            self.gram[0] += product.astype(np.int64)
+        else:
+            power, column = np.divmod(np.arange(depth * width)[live], width)
+            places = ((power[:, None] + power) * width + column[:, None]) * width + column
+            np.add.at(self.gram.ravel(), places.ravel(), product.astype(np.int64).ravel())
+        self.count, self.terms = self.count + rows, self.terms + depth
+
+    def sums(self, base: int) -> Sums:
+        def joined(layers: Array) -> fmpq_mat:
+            matrices = (fmpz_mat(layer.tolist()) for layer in layers[::-1])
+            return fmpq_mat(reduce(lambda high, low: high * base + low, matrices))
+
+        return Sums(self.count, joined(self.totals[:, None]), joined(self.gram))

@@ -1,0 +1,107 @@
+"""Blocks of decimals as arrays of digits and exponents, exact as typed."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    import polars as pl
+
+Array = NDArray[Any]
+
+_SURE_DIGITS = {4: 6, 8: 15}
+"""By the bytes of a float: no two decimals of this many digits round to the same one."""
+_POWERS = np.array([float(10**places) for places in range(23)])
+"""The powers of ten that a double holds."""
+_LARGEST_EXPONENT = 400
+"""Past the exponent of any double that is written in full."""
+_SAMPLED_ROWS = 32
+
+
+@dataclass(frozen=True)
+class Decimals:
+    """Each entry is (digits + high·10¹⁸)·10^exponent."""
+
+    WORD_DIGITS: ClassVar[int] = 18
+
+    digits: Array
+    exponents: Array
+    """One for each column, or one for each entry."""
+    high: tuple[Array, ...] = ()
+    """An array if some entry has more than 18 digits."""
+
+
+def from_floats(X: Array) -> Decimals:
+    """The shortest decimals that give these finite floats back.
+
+    >>> found = from_floats(np.array([[0.1, 20.0], [0.25, 3.0]]))
+    >>> found.digits.tolist(), found.exponents.tolist()
+    ([[10.0, 20.0], [25.0, 3.0]], [-2, 0])
+    """
+    if X.itemsize in _SURE_DIGITS and (found := _fixed_point(X)):
+        return found
+    import polars as pl
+
+    cells = X.T.ravel().astype(X.dtype.newbyteorder("="), copy=False)
+    texts = pl.Series(cells).cast(pl.String) if X.itemsize in _SURE_DIGITS else pl.Series(list(map(str, cells)))
+    return from_text(texts, X.shape[1])[0]
+
+
+def from_text(cells: "pl.Series", width: int) -> tuple[Decimals, Array]:
+    """Plain decimals, listed column by column, and which rows were too long or too large to be among them.
+
+    >>> import polars as pl
+    >>> found, left = from_text(pl.Series(["-1.50", "2E3", "1e999"]), 1)
+    >>> found.digits.tolist(), found.exponents.tolist(), left.tolist()
+    ([[-150], [2]], [[-2], [3]], [False, False, True])
+    """
+    import polars as pl
+
+    exponents = np.zeros(len(cells))
+    if (marked := cells.str.contains("[eE]").arg_true()).len():
+        parts = cells.gather(marked).str.to_lowercase().str.split_exact("e", 1).struct.unnest()
+        exponents[marked.to_numpy()] = parts.to_series(1).cast(pl.Int32, strict=False).to_numpy()
+        cells = cells.clone().scatter(marked, parts.to_series(0))
+    places = cells.str.len_bytes() - cells.str.find(".", literal=True) - 1
+    exponents -= places.fill_null(0).to_numpy()
+    digits, word = cells.str.replace(".", "", literal=True).cast(pl.Int128, strict=False), 10**Decimals.WORD_DIGITS
+    sizes = np.abs(digits.cast(pl.Float64).to_numpy())
+    fits = (sizes < word * (word / 2)) & (np.abs(exponents) <= _LARGEST_EXPONENT)
+    left = ~fits.reshape(width, -1).all(axis=0)
+    if left.any():
+        digits, sizes = digits.set(pl.Series(~fits), 0), sizes[fits]
+    words = [digits] if sizes.max(initial=0) < word else [digits % word, digits // word]
+
+    def block(flat: Array) -> Array:
+        rows = flat.reshape(width, -1).T
+        return rows[~left] if left.any() else rows
+
+    low, *high = (block(part.cast(pl.Int64).to_numpy()) for part in words)
+    return Decimals(low, block(exponents).astype(np.int64), tuple(high)), left
+
+
+def _fixed_point(X: Array) -> Decimals | None:
+    """The entries as whole numbers of each column's last place, if those have few enough digits to be sure of."""
+    most = 10.0 ** _SURE_DIGITS[X.itemsize]
+
+    def scaled(rows: Array, places: Array) -> tuple[Array, Array]:
+        scale = _POWERS[places]
+        digits = np.multiply(rows, scale, dtype=np.float64)
+        np.rint(digits, out=digits)
+        return digits, (digits / scale).astype(X.dtype, copy=False) != rows
+
+    sample, places = X[:_SAMPLED_ROWS], np.zeros(X.shape[1], np.int64)
+    with np.errstate(all="ignore"):
+        while True:
+            while (short := scaled(sample, places)[1].any(axis=0)).any():
+                places = places + short
+                if places.max() == len(_POWERS):
+                    return None
+            digits, wrong = scaled(X, places)
+            if max(digits.max(), -digits.min()) >= most:
+                return None
+            if not wrong.any():
+                return Decimals(digits, -places)
+            sample = X[wrong.argmax(axis=0)]

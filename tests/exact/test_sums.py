@@ -1,0 +1,76 @@
+"""The fast sums equal those of plain fractions."""
+
+from fractions import Fraction
+
+import numpy as np
+import polars as pl
+import pytest
+from flint import fmpq
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra import numpy as arrays
+
+from exactpca import ExactPCAError
+from exactpca.exact.sums import array_sums, decimal_sums, integer_sums, rational_sums
+from exactpca.tables.decimals import from_text
+
+SHAPES = arrays.array_shapes(min_dims=2, max_dims=2, max_side=6)
+
+
+def plain_sums(rows):
+    return rational_sums([[fmpq(*Fraction(str(cell)).as_integer_ratio()) for cell in row] for row in rows])
+
+
+@given(arrays.arrays(arrays.integer_dtypes() | arrays.unsigned_integer_dtypes(), SHAPES))
+def test_integers_of_every_type(X):
+    assert integer_sums(X) == plain_sums(X)
+    assert integer_sums(X.T) == plain_sums(X.T)
+
+
+@pytest.mark.parametrize("largest", [10**6, 94_906_265, 2**20 - 1, 2**40 - 1, 2**63 - 1])
+def test_many_rows_at_the_edge_of_a_limb(largest):
+    n = 4_300_000 if largest == 2**20 - 1 else 300_001  # the first overflows an int64 of products
+    X = np.full((n, 2), [largest, -largest])
+    X[-1] = 1, -largest - 1
+    found = integer_sums(X)
+    assert found.totals.tolist() == [[largest * (n - 1) + 1, -largest * n - 1]]
+    assert found.gram[0, 1] == -(largest**2) * (n - 1) - largest - 1
+
+
+@pytest.mark.parametrize("width", [16, 32, 64])
+@given(st.data())
+def test_a_float_is_its_shortest_repr(width, data):
+    short = st.builds(
+        lambda m, e: float(np.dtype(f"f{width // 8}").type(m / 10**e)), st.integers(-9999, 9999), st.integers(0, 9)
+    )
+    entries = data.draw(st.sampled_from([short, st.floats(width=width, allow_nan=False, allow_infinity=False)]))
+    X = data.draw(arrays.arrays(f"f{width // 8}", SHAPES, elements=entries))
+    assert array_sums(X) == plain_sums(X)
+
+
+def test_a_late_row_with_more_places():
+    X = np.ones((5000, 2))
+    X[4000, 0], X[4500, 1], X[4600, 1] = 0.125, 0.5, 0.000001
+    assert array_sums(X) == plain_sums(X)
+    X[4999, 1] = 0.1 + 0.2
+    assert array_sums(X) == plain_sums(X)
+    X[7, 1] = np.nan
+    with pytest.raises(ExactPCAError, match="row 8, column 2"):
+        array_sums(X)
+
+
+@given(
+    st.lists(
+        st.from_regex(r"[-+]?([0-9]{1,22}\.?|[0-9]{0,3}\.[0-9]{1,24})([eE][-+]?[0-9]{1,3})?", fullmatch=True),
+        min_size=1,
+    )
+)
+def test_decimals_are_exact_as_typed(cells):
+    columns = [["1", *cells], ["-2.5", *cells[::-1]]]
+    decimals, left = from_text(pl.Series(columns[0] + columns[1]), 2)
+    assert decimal_sums(decimals) == plain_sums(np.array(columns).T[~left])
+
+
+def test_sums_merge_in_any_order():
+    X = np.random.default_rng(0).standard_normal((9000, 3)) * [1e-9, 1, 1e20]
+    assert array_sums(X[100:]) + array_sums(X[:100]) == plain_sums(X)
