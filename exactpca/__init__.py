@@ -10,9 +10,28 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from exactpca.core.errors import ExactPCAError as ExactPCAError
+    from exactpca.exact.eigen import Eigen as Eigen
+    from exactpca.exact.eigen import charpoly as charpoly
+    from exactpca.exact.eigen import eig as eig
+    from exactpca.exact.eigen import eigh as eigh
+    from exactpca.exact.gaussian import Gaussian as Gaussian
+    from exactpca.exact.moments import center as center
+    from exactpca.exact.moments import correlation as correlation
+    from exactpca.exact.moments import covariance as covariance
+    from exactpca.exact.orthonormal import gram_schmidt as gram_schmidt
+    from exactpca.exact.principal import PCA as PCA
+    from exactpca.exact.principal import pca as pca
+    from exactpca.exact.singular import SVD as SVD
+    from exactpca.exact.singular import svd as svd
 
 _HOMES = {
     "core.errors": "ExactPCAError",
+    "exact.eigen": "charpoly eig eigh Eigen",
+    "exact.singular": "svd SVD",
+    "exact.orthonormal": "gram_schmidt",
+    "exact.moments": "center covariance correlation",
+    "exact.principal": "pca PCA",
+    "exact.gaussian": "Gaussian",
 }
 _HOME_OF = {name: home for home, names in _HOMES.items() for name in names.split()}
 _SUBPACKAGES = ("numeric",)

@@ -7,6 +7,7 @@ import sympy
 from flint import fmpq, fmpq_poly, fmpz
 
 from exactpca.algebra import functions
+from exactpca.algebra.arrays import Array
 from exactpca.algebra.named import Root, RootPolynomial, SymbolicRoot
 from exactpca.algebra.terms import IMAGINARY_UNIT, ONE, PI, Term, bits, number, product, total
 from exactpca.core import limits
@@ -93,6 +94,10 @@ def to_sympy(term: Term) -> sympy.Expr:
         case "root_of":
             return SymbolicRoot(term.data, *args)
     return _SYMPY_FUNCTIONS[term.op](args[0])
+
+
+def to_matrix(array: Array) -> sympy.ImmutableMatrix:
+    return sympy.ImmutableMatrix(*array.shape, [to_sympy(entry) for entry in array.entries])
 
 
 def decimal(text: str) -> Term:

@@ -34,7 +34,8 @@ def _polynomial_text(coefficients: tuple[Any, ...], variable: str, printer: Any)
     pieces = []
     for power, coefficient in reversed(list(enumerate(coefficients))):
         if coefficient != 0:
-            text = str(fmpz(coefficient)) if isinstance(coefficient, int) else printer.parenthesize(coefficient, 45)
+            text = str(fmpz(coefficient)) if isinstance(coefficient, int) else printer._print(coefficient)
+            text = f"({text})" if getattr(coefficient, "is_Add", False) else text
             monomial = f"{variable}**{power}" if power > 1 else variable
             pieces.append(text if not power else text[:-1] + monomial if text in ("1", "-1") else f"{text}*{monomial}")
     return " + ".join(pieces).replace("+ -", "- ")

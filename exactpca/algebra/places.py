@@ -13,7 +13,8 @@ from exactpca.algebra.extension import Extension, Residue
 from exactpca.algebra.fields import RATIONALS, Element, Field, Poly
 from exactpca.algebra.functions import close, conjugate, indexed_root, radical
 from exactpca.algebra.isolate import FIRST_PRECISION, Coefficients, integer_coefficients, precisions, root_balls
-from exactpca.algebra.terms import IMAGINARY_UNIT, MINUS_ONE, ONE, Term, horner, number
+from exactpca.algebra.radicals import plain_root
+from exactpca.algebra.terms import MINUS_ONE, ONE, Term, horner, number
 
 _SAMPLE_PRECISION = 1 << 11
 """Symbolic values that agree to this many bits at the sample point count as tied."""
@@ -45,30 +46,29 @@ class Place:
 
     @cached_property
     def _radical(self) -> tuple[Poly, Term, Term] | None:
-        """If λ = c + t where t² has a radical form: the polynomial c + t, then t² and t."""
+        """If λ = c + st where t² has a radical form: the polynomial c + st, then t² and t."""
         base, modulus, degree = self.extension.base, self.extension.modulus, self.extension.degree
         if degree not in (2, 4) or (degree == 4 and not self.minimal):
             return None
         center = -modulus[degree - 1] / base.rational(degree)
-        shift = base.poly([center, base.one])
-        centered = modulus(shift)
+        centered, scale = modulus(base.poly([center, base.one])), base.one
         if centered[1]:
             return None
         if degree == 2:
-            squares, roots = [base.term(-centered[0])], [square_root(base, -centered[0])]
+            scale, square = base.split_square(-centered[0])
+            squares, roots = [base.term(square)], [plain_root(base, square)]
         else:
             middle = -centered[2] / base.rational(2)
-            gap = square_root(base, middle * middle - centered[0])
+            gap = plain_root(base, middle * middle - centered[0])
             squares = [base.term(middle) + gap, base.term(middle) - gap]
             roots = [radical(square) for square in squares]
-        options = [
-            (square, unit * root) for square, root in zip(squares, roots, strict=True) for unit in (ONE, MINUS_ONE)
-        ]
+        shift = base.poly([center, scale])
+        options = [(x, unit * root) for x, root in zip(squares, roots, strict=True) for unit in (ONE, MINUS_ONE)]
         if not self.minimal:
             return shift, *options[self.index]
         for precision in precisions():
             with ctx.workprec(precision):
-                offset = self.ball(precision) - base.ball(center, precision)
+                offset = (self.ball(precision) - base.ball(center, precision)) / base.ball(scale, precision)
             options = [option for option in options if ball(option[1], precision).overlaps(offset)]
             if len(options) == 1:
                 break
@@ -87,14 +87,18 @@ class Place:
             return Term("named", (), (self.minimal, self.index))
         return Term("root_of", tuple(map(self.extension.base.term, self.extension.modulus.coeffs()[:-1])), self.index)
 
+    def coefficients(self, x: Residue) -> list[Element]:
+        """Those that show when the element is written out: of powers of the radical, or else of the root."""
+        return (x.poly(self._radical[0]) if self._radical else x.poly).coeffs()  # type: ignore[no-any-return]
+
     def value(self, x: Residue) -> Term:
         """The element at this root."""
         base = self.extension.base
         if x.poly.degree() < 1:
             return base.term(x.poly[0])
         if self._radical:
-            shift, square, root = self._radical
-            coefficients = list(map(base.term, x.poly(shift).coeffs()))
+            _, square, root = self._radical
+            coefficients = list(map(base.term, self.coefficients(x)))
             return horner(coefficients[::2], square) + horner(coefficients[1::2], square) * root
         if base is RATIONALS:
             return self._polynomial(x.poly.coeffs())
@@ -125,22 +129,6 @@ class Place:
             if not (real := self.enclose(x, precision).real).contains(0):
                 break
         return 1 if real > 0 else -1
-
-
-def square_root(field: Field, x: Element) -> Term:
-    """One of the two square roots of a non-zero element, with its square factors taken out."""
-    if field.is_algebraic:
-        return radical(field.term(x))
-    outside, inside = field.split_square(x)
-    if _is_plainly_positive(opposite := field.term(-inside)):
-        return field.term(outside) * IMAGINARY_UNIT * radical(opposite)
-    return field.term(outside) * radical(field.term(inside))
-
-
-def _is_plainly_positive(term: Term) -> bool:
-    if term.op in ("sum", "product"):
-        return all(map(_is_plainly_positive, term.args))
-    return (term.rational or 0) > 0 or (term.op == "power" and term.data % 2 == 0)
 
 
 def places(extension: Extension) -> list[Place]:

@@ -23,6 +23,7 @@ class Limit:
 
 
 EXACT_SIZE = Limit(150, "the size of an exact eigenvalue problem", _USE_FLOATS)
+EXACT_ENTRIES = Limit(2_000_000, "the entries of an exact matrix", _USE_FLOATS)
 EXACT_DIGITS = Limit(20_000, "the size of an exact eigenvalue problem times the digits of its entries", _USE_FLOATS)
 FIELD_SIZE = Limit(160, "the size of a matrix times the degree of its entries' field", _USE_FLOATS)
 FIELD_DEGREE = Limit(64, "the degree of the entries' field (each independent root or i doubles it)", _USE_FLOATS)
@@ -39,4 +40,6 @@ EXPRESSION_SIZE = Limit(20_000, "the operations in one entry", "simplify the exp
 TYPED_ROOT = Limit(8_000, "a typed named root's degree squared times its digits", "give its value as a decimal")
 NUMBER_DIGITS = Limit(4_000, "the digits in a number", "scale the problem down")
 POWER = Limit(200, "a power of a symbol or the index of a root", "simplify the expression")
-TEXT_FILE_BYTES = Limit(200_000_000, "the bytes in a file that is read whole", "exactpca analyze reads data of any size")
+TEXT_FILE_BYTES = Limit(
+    200_000_000, "the bytes in a file that is read whole", "exactpca analyze reads data of any size"
+)

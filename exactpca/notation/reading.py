@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from exactpca.algebra.arrays import Array
@@ -38,6 +39,7 @@ def source_of(text: str) -> Source:
     return Source(undraw(text) if "⎡" in text and len(text) < _MOST_DRAWN else text)
 
 
+@lru_cache(maxsize=1024)
 def _plain_entry(text: str) -> Term | None:
     if not (match := _PLAIN_ENTRY.fullmatch(text)):
         return None

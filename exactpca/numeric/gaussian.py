@@ -8,6 +8,7 @@ import numpy as np
 
 from exactpca.core.conventions import Conventions, Samples, require_count
 from exactpca.core.errors import ExactPCAError
+from exactpca.core.gaussians import NOT_REAL, NOT_SEMIDEFINITE, SAMPLES_NOT_REAL, require_shapes, singular_covariance
 from exactpca.core.limits import FLOAT_ENTRIES
 from exactpca.inputs.floats import read_floats
 from exactpca.laws import definitions
@@ -17,23 +18,6 @@ from exactpca.numeric.layout import is_flat, samples_in, samples_out
 from exactpca.numeric.moments import column_lengths, covariance_from, moments_of
 from exactpca.numeric.rounding import resolution
 from exactpca.numeric.singular import Triplets, triplets
-
-NOT_SEMIDEFINITE = "the covariance has a negative eigenvalue, so it would give some direction a negative variance"
-
-
-def singular_covariance(rank: int, p: int, missing: str) -> ExactPCAError:
-    return ExactPCAError(
-        f"the covariance is singular (rank {rank} of {p}), so there is no {missing}; drop the dependent features, "
-        f"or fit the Gaussian to the first {rank} PCA scores"
-    )
-
-
-def require_shapes(mean: tuple[int, ...], covariance: tuple[int, ...]) -> None:
-    p = max(mean)
-    if min(mean) != 1:
-        raise ExactPCAError(f"the mean must be one row or one column, not {mean[0]}×{mean[1]}")
-    if covariance != (p, p):
-        raise ExactPCAError(f"a mean of length {p} needs a {p}×{p} covariance, not {covariance[0]}×{covariance[1]}")
 
 
 @dataclass(frozen=True, eq=False, init=False)
@@ -57,7 +41,7 @@ class Gaussian:
         center, S = read_floats(mean), read_floats(covariance)
         require_shapes(center.shape, S.shape)
         if center.dtype.kind == "c" or S.dtype.kind == "c":
-            raise ExactPCAError("a Gaussian needs a real mean and a real covariance")
+            raise ExactPCAError(NOT_REAL)
         conventions = Conventions(samples=samples, ddof=ddof)
         vars(self).update(mean=center.ravel(), covariance=S, conventions=conventions, _axes=_axes(S))
 
@@ -123,7 +107,7 @@ class Gaussian:
     def _samples(self, X: object) -> Array:
         rows = samples_in(X, len(self.mean), self.conventions)
         if rows.dtype.kind == "c":
-            raise ExactPCAError("the samples of a Gaussian must be real")
+            raise ExactPCAError(SAMPLES_NOT_REAL)
         return rows
 
     def _standard_scores(self, rows: Array, wanted: str) -> Array:

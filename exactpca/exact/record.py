@@ -1,0 +1,56 @@
+"""What the exact results share."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any
+
+import sympy
+
+from exactpca.algebra.expressions import to_sympy
+from exactpca.algebra.fields import Field
+from exactpca.algebra.terms import Term
+from exactpca.core.errors import ExactPCAError, VerificationError
+from exactpca.exact.columns import Column
+from exactpca.exact.enclosures import is_reflection
+from exactpca.render import Displayable, Document
+
+
+class Record(Displayable):
+    """A record stores fields, directions and places. Each sympy value is a view, built when it is first read."""
+
+    def document(self) -> Document:
+        from exactpca.exact.display import document  # it needs the classes that derive from this one
+
+        return document(self)
+
+    def _require_true_views(self) -> None:
+        """Whatever has been read from the record must still be what its stored form gives."""
+        for name, shown in list(vars(self).items()):
+            view = getattr(type(self), name, None)
+            if (
+                isinstance(view, cached_property)
+                and isinstance(shown, sympy.Basic | tuple)
+                and view.func(self) != shown
+            ):
+                raise VerificationError(f"{name} is not what was computed")
+
+
+def sequence(terms: Iterable[Term]) -> tuple[Any, ...]:
+    return tuple(map(to_sympy, terms))
+
+
+def require_numbers(field: Field) -> None:
+    if field.sample:
+        names = ", ".join(sorted(field.sample))
+        raise ExactPCAError(f"a result with symbols ({names}) has no floating-point value; give them values first")
+
+
+def needs_flip(columns: Sequence[Column], height: int) -> bool:
+    """Whether `rotation=True` flips the last of these columns."""
+    if len(columns) == height and any(x.is_open for c in columns if c.place.extension.sample for x in c.unit()):
+        raise ExactPCAError("the sign of this determinant depends on the symbols; give them values, or drop rotation")
+    return is_reflection(columns, height)
+
+
+def rotated(columns: list[Column], height: int) -> list[Column]:
+    return [*columns[:-1], columns[-1].flipped()] if needs_flip(columns, height) else columns

@@ -1,0 +1,85 @@
+"""Any matrix argument as a matrix over the smallest field that holds its entries."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import sympy
+
+from exactpca.algebra.arrays import Array
+from exactpca.algebra.construct import Embedding, field_of
+from exactpca.algebra.expressions import to_matrix
+from exactpca.algebra.fields import RATIONALS, Field, Matrix
+from exactpca.algebra.terms import Term
+from exactpca.core import limits
+from exactpca.core.errors import ExactPCAError
+from exactpca.inputs.entries import read_entries
+from exactpca.notation.reading import read_matrix
+
+ShapeRule = Callable[[int, int], None]
+"""Refuses a matrix by its numbers of rows and columns."""
+
+
+def terms_of(field: Field, matrix: Matrix) -> Array:
+    return Array((map(field.term, row) for row in matrix.tolist()), matrix.ncols())
+
+
+@dataclass(frozen=True, eq=False)
+class ExactMatrix:
+    embedding: Embedding
+    matrix: Matrix
+
+    @property
+    def field(self) -> Field:
+        return self.embedding.field
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.matrix.nrows(), self.matrix.ncols()
+
+    @cached_property
+    def terms(self) -> Array:
+        return terms_of(self.field, self.matrix)
+
+    @cached_property
+    def view(self) -> sympy.ImmutableMatrix:
+        return to_matrix(self.terms)
+
+    def holding(self, matrix: Matrix) -> "ExactMatrix":
+        """Another matrix over the same field."""
+        return ExactMatrix(self.embedding, matrix)
+
+
+def _apparent_shape(A: Any) -> tuple[int, int] | None:
+    if len(shape := getattr(A, "shape", ())) == 2:
+        return shape[0], shape[1]
+    if isinstance(A, list | tuple) and A and isinstance(A[0], list | tuple):
+        return len(A), len(A[0])
+    return None
+
+
+def read_exact(A: object, rule: ShapeRule | None = None) -> ExactMatrix:
+    """The rule is applied before the entries are converted, so that too large a matrix is refused at once.
+
+    >>> read_exact("1 √2; √8 3").field.absolute_degree
+    2
+    """
+    if isinstance(A, str):
+        A = read_matrix(A)
+    if (shape := _apparent_shape(A)) and all(shape):
+        if rule:
+            rule(*shape)
+        limits.EXACT_ENTRIES.require(shape[0] * shape[1])
+    if isinstance(A, ExactMatrix):
+        return A
+    rows = read_entries(A)
+    if rule:
+        rule(len(rows), len(rows[0]))
+    try:
+        embedding = field_of(entry for row in rows for entry in row)
+        if embedding.field is not RATIONALS or any(isinstance(entry, Term) for row in rows for entry in row):
+            rows = [list(map(embedding.element, row)) for row in rows]
+    except ZeroDivisionError:
+        raise ExactPCAError("an entry divides by an expression that is zero") from None
+    return ExactMatrix(embedding, embedding.field.matrix(rows))
