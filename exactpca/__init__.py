@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    from exactpca.analysis import Analysis as Analysis
+    from exactpca.analysis import analyze as analyze
     from exactpca.core.errors import ExactPCAError as ExactPCAError
     from exactpca.exact.eigen import Eigen as Eigen
     from exactpca.exact.eigen import charpoly as charpoly
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
     from exactpca.exact.singular import svd as svd
 
 _HOMES = {
+    "analysis": "analyze Analysis",
     "core.errors": "ExactPCAError",
     "exact.eigen": "charpoly eig eigh Eigen",
     "exact.singular": "svd SVD",

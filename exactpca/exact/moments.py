@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import sympy
 
 from exactpca.algebra.arrays import Array
-from exactpca.algebra.construct import Embedding
+from exactpca.algebra.construct import Embedding, field_of
 from exactpca.algebra.expressions import to_matrix
 from exactpca.algebra.fields import Element, Field, Matrix
 from exactpca.algebra.radicals import positive_root
@@ -15,7 +15,11 @@ from exactpca.algebra.terms import ONE, ZERO, Term
 from exactpca.core import limits
 from exactpca.core.conventions import Conventions, Samples
 from exactpca.exact.bases import column, covector
+from exactpca.inputs.bulk import bulk_array
 from exactpca.inputs.exact import read_exact, terms_of
+
+if TYPE_CHECKING:
+    from exactpca.exact.sums import Sums
 
 
 def less_row(field: Field, rows: Matrix, row: list[Element]) -> Matrix:
@@ -32,6 +36,10 @@ class Moments:
     sums: list[Element]
     rows: Matrix | None = None
     gram: Matrix | None = None
+
+    @classmethod
+    def of_sums(cls, sums: "Sums", conventions: Conventions) -> "Moments":
+        return cls(field_of(()), conventions, sums.count, sums.totals.entries(), gram=sums.gram)
 
     @property
     def field(self) -> Field:
@@ -95,6 +103,13 @@ def correlation_of(field: Field, S: Matrix, squares: list[Element]) -> Array:
 
 
 def moments_of(X: object, conventions: Conventions) -> Moments:
+    if (array := bulk_array(X)) is not None:
+        n, p = (array := array if conventions.samples == "rows" else array.T).shape
+        if n >= p:  # wide data is worked on through its rows
+            from exactpca.exact.sums import array_sums
+
+            limits.EXACT_ENTRIES.require(p**2)
+            return Moments.of_sums(array_sums(array), conventions)
     source = read_exact(X)
     field = source.field
     rows = source.matrix if conventions.samples == "rows" else source.matrix.transpose()

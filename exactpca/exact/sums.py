@@ -8,13 +8,14 @@ into limbs of 20 bits. The blocks are added as integers, so the order of the row
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
+from itertools import pairwise
 from operator import add
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from flint import fmpq, fmpq_mat, fmpz_mat
 
-from exactpca.inputs.floats import Array, require_finite
+from exactpca.inputs.floats import Array
 from exactpca.numeric.blocks import block_rows, blocks, over_stripes
 
 if TYPE_CHECKING:
@@ -42,21 +43,12 @@ class Sums:
     def __add__(self, other: "Sums") -> "Sums":
         return Sums(self.count + other.count, self.totals + other.totals, self.gram + other.gram)
 
-    @property
-    def mean(self) -> fmpq_mat:
-        return self.totals / self.count
-
-    @property
-    def scatter(self) -> fmpq_mat:
-        """The Gram matrix of the centred rows."""
-        return self.gram - self.totals.transpose() * self.mean
-
 
 def rational_sums(rows: Sequence[Sequence[Any]]) -> Sums:
     """Of rows of `fmpq` or `int`.
 
-    >>> rational_sums([[fmpq(1, 3)], [1]]).scatter.tolist()
-    [[2/9]]
+    >>> rational_sums([[fmpq(1, 3)], [1]]).gram.tolist()
+    [[10/9]]
     """
     X = fmpq_mat(rows)
     return Sums(len(rows), fmpq_mat([[1] * len(rows)]) * X, X.transpose() * X)
@@ -65,14 +57,14 @@ def rational_sums(rows: Sequence[Sequence[Any]]) -> Sums:
 def integer_sums(X: Array) -> Sums:
     """Of a 2-D array of integers of any width.
 
-    >>> integer_sums(np.array([[2**62, 1], [2**62 + 2, 5]])).scatter.tolist()
-    [[2, 4], [4, 8]]
+    >>> integer_sums(np.array([[2**62], [1]])).gram[0, 0] == 2**124 + 1
+    True
     """
     return reduce(add, over_stripes(X, _integer_sums))
 
 
 def array_sums(X: Array) -> Sums:
-    """Of a 2-D array of integers or floats. A float stands for the shortest decimal that gives it back.
+    """Of a 2-D array of integers or finite floats. A float stands for the shortest decimal that gives it back.
 
     >>> array_sums(np.array([[0.1], [0.2]])).totals.tolist()
     [[3/10]]
@@ -84,7 +76,6 @@ def array_sums(X: Array) -> Sums:
     def work(stripe: Array) -> Sums:
         return reduce(add, (decimal_sums(from_floats(block)) for block in blocks(stripe, 8 * block_rows(stripe))))
 
-    require_finite(X)
     return reduce(add, over_stripes(X, work))
 
 
@@ -158,7 +149,8 @@ def _decimal_limbs(decimals: "Decimals", least: Array) -> Iterator[Array]:
 
 def _limb_sums(limb_blocks: Iterable[Array], base: int) -> Sums:
     """A block's entry [k, j, i] is the coefficient of baseᵏ in row i, column j. Raises `OverflowError` if too wide."""
-    found, held = [], None
+    found: list[Sums] = []
+    held = None
     for limbs in limb_blocks:
         if held is None or not held.takes(limbs):
             found += [held.sums(base)] if held else []
@@ -169,36 +161,39 @@ def _limb_sums(limb_blocks: Iterable[Array], base: int) -> Sums:
 
 
 class _Products:
-    """Sums in machine words, with a layer for each power of the base."""
+    """Sums in machine words, with a layer for each power of the base.
+
+    The Gram matrix is the symmetric part of `halves`, so that each pair of limbs is multiplied only once.
+    """
 
     def __init__(self, depth: int, width: int) -> None:
         self.totals = np.zeros((depth, width), np.int64)
-        self.gram = np.zeros((2 * depth - 1, width, width), np.int64)
+        self.halves = np.zeros((2 * depth - 1, width, width), np.int64)
         self.count = self.terms = 0
 
     def takes(self, limbs: Array) -> bool:
         return limbs.shape[:2] == self.totals.shape and self.terms + len(limbs) <= _PRODUCTS_A_WORD
 
     def add(self, limbs: Array) -> None:
-        depth, width, rows = limbs.shape
-        flat = limbs.reshape(-1, rows) if depth > 1 else limbs[0]
-        live = np.flatnonzero(flat.any(axis=1)) if depth > 1 else slice(None)
-        flat = flat[live]
-        product = np.dot(flat, flat.T)  # unlike @, dot always lets other threads run
-        if product.diagonal().max(initial=0) >= _EXACT_BELOW:
-            raise OverflowError
-        self.totals.ravel()[live] += np.dot(flat, np.ones(rows)).astype(np.int64)
+        depth, _, rows = limbs.shape
         if depth == 1:
-            self.gram[0] += product.astype(np.int64)
+            product = np.dot(limbs[0], limbs[0].T)  # unlike @, dot always lets other threads run
+            if product.diagonal().max() >= _EXACT_BELOW:
+                raise OverflowError
+            self.halves[0] += product.astype(np.int64)
         else:
-            power, column = np.divmod(np.arange(depth * width)[live], width)
-            places = ((power[:, None] + power) * width + column[:, None]) * width + column
-            np.add.at(self.gram.ravel(), places.ravel(), product.astype(np.int64).ravel())
+            power, column = np.nonzero(limbs.any(axis=2))
+            live = limbs.reshape(-1, rows) if len(power) == self.totals.size else limbs[power, column]
+            for start, stop in pairwise([*np.unique(power, return_index=True)[1], len(power)]):
+                product = np.dot(live[start:], live[start:stop].T).astype(np.int64)
+                product[stop - start :] *= 2
+                self.halves[power[start:, None] + power[start], column[start:, None], column[start:stop]] += product
+        self.totals += np.array([np.dot(limb, np.ones(rows)) for limb in limbs], np.int64)
         self.count, self.terms = self.count + rows, self.terms + depth
 
     def sums(self, base: int) -> Sums:
-        def joined(layers: Array) -> fmpq_mat:
-            matrices = (fmpz_mat(layer.tolist()) for layer in layers[::-1])
-            return fmpq_mat(reduce(lambda high, low: high * base + low, matrices))
+        def joined(layers: Array) -> fmpz_mat:
+            return reduce(lambda high, low: high * base + low, (fmpz_mat(layer.tolist()) for layer in layers[::-1]))
 
-        return Sums(self.count, joined(self.totals[:, None]), joined(self.gram))
+        halves = joined(self.halves)
+        return Sums(self.count, fmpq_mat(joined(self.totals[:, None])), fmpq_mat(halves + halves.transpose()) / 2)

@@ -134,7 +134,7 @@ def _tall_axes(moments: Scatter, weights: Array, blur: float) -> Axes:
     lengths = column_lengths(moments.gram.diagonal().real)
     values, vectors = _eigh_within(moments.gram / np.outer(lengths, lengths), live)
     factor = _refined_root(moments, lengths, values, vectors) @ FLOATS.adjoint(vectors)
-    found = triplets(factor * (lengths * weights), blur)
+    found = triplets(factor * (lengths * weights), blur, by_rows=False)
     return Axes(found.values, found.V, found.noise)
 
 
@@ -183,7 +183,7 @@ def _wide_axes(rows: Array, is_centered: bool, count: int, blur: float) -> Axes:
             needed = np.count_nonzero(values >= values[min(count, rank) - 1] - resolution(p) * values[0])
             vectors = FLOATS.adjoint(FLOATS.adjoint(left[:, :needed] / np.sqrt(values[:needed])) @ rows)
             return _settled(values, vectors, blur)
-    found = triplets(rows, blur)
+    found = triplets(rows, blur, by_rows=not is_centered)
     return Axes(found.values[:rank], found.V[:, :rank], found.noise)
 
 

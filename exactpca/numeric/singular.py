@@ -71,14 +71,17 @@ def gram_schmidt(A: object, complete: bool = False) -> Array:
     return completed(Q, size, resolution(size) / weakest)
 
 
-def triplets(A: Array, blur: float = 1.0) -> Triplets:
-    """The SVD of a matrix with entries of ordinary size. `blur` says how much coarser than ε they are known."""
+def triplets(A: Array, blur: float = 1.0, *, by_rows: bool = True) -> Triplets:
+    """The SVD of a matrix with entries of ordinary size. `blur` says how much coarser than ε they are known.
+
+    `by_rows` says that a small row is known to within ε of its own size. One left by cancellation is not.
+    """
     unit = resolution(min(A.shape))
     U, values, Vt = np.linalg.svd(A, full_matrices=False)
     errors = np.full(len(values), max(unit * values[0], TINY))
     rank = int(np.count_nonzero(values > errors))
     entry_blur: Array | float = blur
-    if values[-1] * LOSS < values[0] and (balanced := _balanced_spectrum(A, unit)) is not None:
+    if values[-1] * LOSS < values[0] and (balanced := _balanced_spectrum(A, unit, by_rows)) is not None:
         # Perturbing each column, or each row, by ε of its own size moves each singular value by a factor of only
         # 1 ± ε·cond, where cond is that of the balanced matrix (Demmel and Veselić).
         U, values, Vt = _graded_svd(A)
@@ -94,10 +97,10 @@ def triplets(A: Array, blur: float = 1.0) -> Triplets:
     return Triplets(U, values[:rank], V, blur * errors[rank - 1] / values[rank - 1] if rank else 0.0)
 
 
-def _balanced_spectrum(A: Array, unit: float) -> Array | None:
+def _balanced_spectrum(A: Array, unit: float, by_rows: bool) -> Array | None:
     """The non-zero singular values once columns, or rows, of very unequal size are made equal. None if none are."""
     spectra = []
-    for matrix in (A, A.T):
+    for matrix in (A, A.T) if by_rows else (A,):
         sizes = np.abs(matrix).max(axis=0)
         if sizes[sizes > 0].min() * LOSS < sizes.max():
             values = np.linalg.svd(matrix / binary_scale(matrix, axis=0), compute_uv=False)

@@ -29,7 +29,8 @@ _WORD = re.compile(rf"(?<![^\W\d_])(?!(?:{_NAMES})(?![^\W\d_]))[^\W\d_²³½]{{2
 _LETTER = re.compile(r"(?![π²³¹¼-¾⅐-⅞])[^\W\d_]")
 _CONSTANTS = re.compile(rf"{_FUNCTIONS}|(?<=[\d.)*+-])[ijI]\b|[eE](?=[-+]?\d)")
 _OPERATION = re.compile(
-    r"[√∛π^¼-¾⅐-⅞²³]|sqrt|frac|\bpi\b|[\d)] ?[+*×] ?[\d(]|[\d.)*+-][ijI]\)?$|(?:exp|log|ln|sin|cos)\(|\.\d+/\d|/\d+\."
+    r"[√∛π^¼-¾⅐-⅞²³]|\*\*|sqrt|frac|\bpi\b|[\d)] ?[+*×] ?[\d(]|[\d.)*+-][ijI]\)?$|(?:exp|log|ln|sin|cos)\(|\.\d+/\d"
+    r"|/\d+\."
 )
 
 
@@ -89,11 +90,10 @@ def number_in(cell: str, style: Style) -> str | None:
     >>> [number_in(cell, Style(",", "%")) for cell in ("−1.234,5", "12 %", "1 1/2", "√2", "1,2,3")]
     ['-1234.5', '12e-2', '3/2', '√2', None]
     """
-    if isinstance(cell, Stored) or style.mark == ".":
-        if PLAIN.fullmatch(cell):
-            return cell
-        if isinstance(cell, Stored):
-            return None
+    if isinstance(cell, Stored):
+        style = Style()
+    if style.mark == "." and PLAIN.fullmatch(cell):
+        return cell
     text = cell.translate(_LOOKALIKES).removeprefix("'")
     if plain := _decimal(text, style.mark):
         return plain

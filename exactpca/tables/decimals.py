@@ -72,7 +72,9 @@ def from_text(cells: "pl.Series", width: int) -> tuple[Decimals, Array]:
     left = ~fits.reshape(width, -1).all(axis=0)
     if left.any():
         digits, sizes = digits.set(pl.Series(~fits), 0), sizes[fits]
-    words = [digits] if sizes.max(initial=0) < word else [digits % word, digits // word]
+    words = [digits]
+    if sizes.max(initial=0) >= word:
+        words = digits.to_frame().select(low=pl.first() % word, high=pl.first() // word).get_columns()
 
     def block(flat: Array) -> Array:
         rows = flat.reshape(width, -1).T

@@ -4,8 +4,9 @@ import re
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from exactpca.core.errors import ExactPCAError
 from exactpca.tables.cells import Mark, Style, clean, is_missing, number_in
@@ -21,7 +22,7 @@ _COUNTER = re.compile(r"id|index|idx|row|obs|no\.|nr\.?|#", re.IGNORECASE)
 _TOTAL = re.compile(r"(grand )?(totals?|sum|summe|gesamt|mean|average|median|sd|std|合计|合計|итого):?", re.IGNORECASE)
 _RANGE = re.compile(r"(\d{1,9})(?:[-:](\d{1,9}))?")
 
-TEXT, INDEX, EMPTY, NOT_CHOSEN = "text", "row index", "empty", "not chosen"
+TEXT, INDEX, EMPTY, LABEL, NOT_CHOSEN = "text", "row index", "empty", "label", "not chosen"
 
 
 class Record(NamedTuple):
@@ -53,6 +54,9 @@ class Layout:
     top: Top
     notes: tuple[str, ...]
     drop_missing: bool
+    has_gaps: bool
+    """Whether rows may be spacing, totals or notes, as in text and workbooks. In a typed table each is a sample."""
+    noun: str = "row"
 
     @property
     def start(self) -> int:
@@ -64,6 +68,14 @@ class Layout:
         """The columns with nothing in their first rows."""
         return [j for j, reason in self.left_out.items() if reason == EMPTY]
 
+    @cached_property
+    def labels(self) -> list[int]:
+        """The columns that are left out but may tell the samples apart."""
+        return [j for j, reason in self.left_out.items() if reason != EMPTY]
+
+    def labels_of(self, cells: Sequence[str]) -> list[str]:
+        return [clean(cell_at(cells, j)) for j in self.labels]
+
     @property
     def shown_left_out(self) -> dict[str, str]:
         """By name, but for the blank columns that a spreadsheet or a last separator leaves."""
@@ -72,9 +84,21 @@ class Layout:
 
     def records(self, rows: Iterable[Row], tally: Tally, *, to_end: bool = True) -> Iterator[Record]:
         """The samples among these rows. `to_end` says that they end where the file does."""
-        filled = (row for row in rows if row.number >= self.start and not is_blank(row))
-        empty = self.empty
-        for row in self._without_footer(filled, tally) if to_end else filled:
+        for row, numbers in self.parsed(rows, tally, to_end=to_end):
+            if None not in numbers:
+                yield Record(row, cast("list[str]", numbers))
+            elif self.drop_missing:
+                tally.dropped += 1
+            else:
+                raise self._bad_cell(row, self.used[numbers.index(None)])
+
+    def parsed(
+        self, rows: Iterable[Row], tally: Tally, *, to_end: bool = True
+    ) -> Iterator[tuple[Row, list[str | None]]]:
+        """The rows of data, each with its numbers, and None for a cell that holds none."""
+        start, empty = self.start, self.empty
+        filled = (row for row in rows if row.number >= start and not (self.has_gaps and is_blank(row)))
+        for row in self._without_footer(filled, tally) if to_end and self.has_gaps else filled:
             cells = row.cells + [""] * (len(self.names) - len(row.cells))
             numbers = [number_in(cells[j], style) for j, style in zip(self.used, self.styles, strict=True)]
             if None in numbers and (COMMENT.match(cells[0]) or row.cells == self.top.header):
@@ -87,16 +111,11 @@ class Layout:
             for j in empty:
                 if cells[j] and is_quantity(cells[j]):
                     raise self._late_number(row, j)
-            if None not in numbers:
-                yield Record(row, [number for number in numbers if number])
-            elif self.drop_missing:
-                tally.dropped += 1
-            else:
-                raise self._bad_cell(row, self.used[numbers.index(None)])
+            yield row, numbers
 
     def place(self, number: int, column: int) -> str:
         name = cell_at(self.top.header or [], column)
-        return f"row {number}, column {column + 1}" + (f" ({clean(name)[:60]})" if name else "")
+        return f"{self.noun} {number}, column {column + 1}" + (f" ({clean(name)[:60]})" if name else "")
 
     def _bad_cell(self, row: Row, column: int) -> ExactPCAError:
         cell = cell_at(row.cells, column)
@@ -143,7 +162,7 @@ def first_rows(source: Source) -> list[Row]:
     """Enough rows, none of them blank, to tell the table's layout by."""
     rows, cells = [], 0
     for row in source.rows():
-        if not is_blank(row):
+        if source.has_header is not None or not is_blank(row):
             rows.append(row)
             cells += len(row.cells)
         if len(rows) >= _MOST_ROWS or (cells > _SAMPLED_CELLS and len(rows) >= _FEWEST_ROWS):
@@ -157,6 +176,7 @@ def find_layout(
     source: Source,
     *,
     columns: Sequence[str | int] | None = None,
+    label: str | int | None = None,
     header: bool | None = None,
     decimal: Mark | None = None,
     drop_missing: bool = False,
@@ -182,6 +202,9 @@ def find_layout(
         left_out = {
             j: left_out.get(j, NOT_CHOSEN).replace(EMPTY, NOT_CHOSEN) for j in sorted({*range(width)} - {*used})
         }
+    if label is not None:
+        labelled = choose([label], names)[0]
+        left_out, used = dict(sorted((left_out | {labelled: LABEL}).items())), [j for j in used if j != labelled]
     if not used:
         raise ExactPCAError(f"no column holds numbers; row {body[0].number} reads {' | '.join(body[0].cells)[:80]!r}")
     styles = find_styles([sample[j] for j in used], source.delimiter, decimal)
@@ -190,11 +213,11 @@ def find_layout(
         notes.append(f"Skipped above the data: row {', '.join(str(row.number) for row in top.skipped)}.")
     if styles[0].mark == ",":
         notes.append("The decimal mark is a comma.")
-    return Layout(names, used, styles, left_out, top, tuple(notes), drop_missing)
+    return Layout(names, used, styles, left_out, top, tuple(notes), drop_missing, source.has_header is None)
 
 
 def choose(wanted: Sequence[str | int], names: list[str]) -> list[int]:
-    """The places of columns given by name, by number from 1, or as a range of numbers.
+    """The places of columns given by name, by number from 1, as a range of numbers, or as a list with commas.
 
     >>> choose(["Petal width", "1-2"], ["a", "b", "petal_width"])
     [2, 0, 1]
@@ -209,6 +232,8 @@ def choose(wanted: Sequence[str | int], names: list[str]) -> list[int]:
         numbers = _RANGE.fullmatch(str(item).strip())
         if isinstance(item, str) and (item in exact or loose(item) in similar):
             places.append(exact.get(item, similar[loose(item)]))
+        elif isinstance(item, str) and "," in item:
+            places += choose([part.strip() for part in item.split(",") if part.strip()], names)
         elif numbers and 1 <= int(numbers[1]) <= int(numbers[2] or numbers[1]) <= len(names):
             places += range(int(numbers[1]) - 1, int(numbers[2] or numbers[1]))
         else:

@@ -1,6 +1,7 @@
 """One sheet of an xlsx, xls or ods workbook."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 from typing import IO
 
@@ -23,8 +24,9 @@ class Sheet(Source):
                 raise ExactPCAError(f"there is no sheet {name!r}; the sheets are {', '.join(book.sheet_names)}")
             visible = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
             names = [name] if name is not None else visible or book.sheet_names
-            tables = (sheet for sheet in map(book.get_sheet_by_name, names) if _is_table(sheet, numeric))
-            self.sheet = next(tables, None) or max(map(book.get_sheet_by_name, names), key=lambda sheet: sheet.height)
+            load = partial(book.get_sheet_by_name, load_merged_cells=False)
+            tables = (sheet for sheet in map(load, names) if _is_table(sheet, numeric))
+            self.sheet = next(tables, None) or max(map(load, names), key=lambda sheet: sheet.height)
         except CalamineError as error:
             raise ExactPCAError(f"the file cannot be read as a workbook ({error}); save it as xlsx or CSV") from None
         if len(names) > 1:

@@ -50,21 +50,26 @@ def csv_text(rows: Iterable[Iterable[object]]) -> str:
     '\\'=1+1,-1.5,"a,b",\\r\\n'
     """
     buffer = io.StringIO()
-    csv.writer(buffer).writerows([_inert(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+    csv.writer(buffer).writerows([inert(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
     return buffer.getvalue()
 
 
 def csv_bytes(rows: Iterable[Iterable[object]]) -> bytes:
-    """`csv_text` for a file. Excel needs a byte-order mark to read anything but ASCII as UTF-8.
+    """`csv_text` for a file.
 
     >>> csv_bytes([["é"]])
     b'\\xef\\xbb\\xbf\\xc3\\xa9\\r\\n'
     """
-    text = csv_text(rows)
+    return with_mark(csv_text(rows))
+
+
+def with_mark(text: str) -> bytes:
+    """The start of a CSV file. Excel needs a byte-order mark to read anything but ASCII as UTF-8."""
     return text.encode("ascii" if text.isascii() else "utf-8-sig")
 
 
-def _inert(text: str) -> str:
+def inert(text: str) -> str:
+    """The text as a cell that no spreadsheet runs."""
     return f"'{text}" if _FORMULA.match(text) and not _SIGNED_NUMBER.fullmatch(text) else text
 
 

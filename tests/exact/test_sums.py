@@ -3,13 +3,15 @@
 from fractions import Fraction
 
 import numpy as np
+import pandas as pd
 import polars as pl
 import pytest
 from flint import fmpq
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
+import exactpca as ep
 from exactpca import ExactPCAError
 from exactpca.exact.sums import array_sums, decimal_sums, integer_sums, rational_sums
 from exactpca.tables.decimals import from_text
@@ -54,9 +56,6 @@ def test_a_late_row_with_more_places():
     assert array_sums(X) == plain_sums(X)
     X[4999, 1] = 0.1 + 0.2
     assert array_sums(X) == plain_sums(X)
-    X[7, 1] = np.nan
-    with pytest.raises(ExactPCAError, match="row 8, column 2"):
-        array_sums(X)
 
 
 @given(
@@ -65,6 +64,7 @@ def test_a_late_row_with_more_places():
         min_size=1,
     )
 )
+@example(["-9.999999999999999999e+00", "1000000000000000000", "-1e-400", "1" * 36, "9" * 40])
 def test_decimals_are_exact_as_typed(cells):
     columns = [["1", *cells], ["-2.5", *cells[::-1]]]
     decimals, left = from_text(pl.Series(columns[0] + columns[1]), 2)
@@ -74,3 +74,38 @@ def test_decimals_are_exact_as_typed(cells):
 def test_sums_merge_in_any_order():
     X = np.random.default_rng(0).standard_normal((9000, 3)) * [1e-9, 1, 1e20]
     assert array_sums(X[100:]) + array_sums(X[:100]) == plain_sums(X)
+
+
+WHOLE = np.random.default_rng(1).integers(-999, 999, (1500, 3))
+
+
+@pytest.mark.parametrize(
+    "X",
+    [
+        WHOLE,
+        WHOLE / 7,
+        WHOLE.tolist(),
+        (WHOLE / 10).astype(np.float32),
+        [[2**60 + int(a), b / 10, 1] for a, b, _ in WHOLE],
+        [[2**63 + int(a), -1, 1] for a, _, _ in WHOLE],
+        pd.DataFrame({"a": WHOLE[:, 0], "b": WHOLE[:, 1] / 10, "c": WHOLE[:, 2]}),
+        pd.DataFrame({"a": WHOLE[:, 0] + 2**60, "b": WHOLE[:, 1] / 10, "c": 1}),
+        pd.DataFrame({"a": (WHOLE[:, 0] / 10).astype(np.float32), "b": WHOLE[:, 1] / 10, "c": 1}),
+        pl.DataFrame({"a": (WHOLE[:, 0] / 10).astype(np.float32), "b": WHOLE[:, 1] / 10, "c": 1}),
+    ],
+    ids=range(10),
+)
+def test_large_data_means_what_small_data_does(X):
+    columns = [X[name].to_numpy() for name in X.columns] if hasattr(X, "columns") else zip(*X, strict=True)
+    assert ep.covariance(X, ddof=1) == ep.covariance([list(map(str, c)) for c in columns], ddof=1, samples="columns")
+
+
+def test_data_past_the_limit_on_entries():
+    X = np.tile([[1, 0], [-1, 0], [0, 2], [0, -2]], (600_000, 1)) + 10**8
+    found = ep.pca(X.T, samples="columns")
+    assert (list(map(str, found.variances)), found.mean) == (["2", "1/2"], (10**8, 10**8))
+    assert found.verify()
+    X = X.astype(float)
+    X[7, 1] = np.nan
+    with pytest.raises(ExactPCAError, match="row 2, column 8"):
+        ep.covariance(X.T, samples="columns")

@@ -1,0 +1,43 @@
+"""Every sample's scores, or its filtered values, as CSV in pieces."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+import polars as pl
+
+from exactpca.inputs.floats import Array
+from exactpca.numeric.blocks import serial_blas
+from exactpca.tables.batch import Batch
+from exactpca.tables.table import Table
+from exactpca.tables.writing import csv_text, inert, with_mark
+
+if TYPE_CHECKING:
+    from exactpca.analysis.record import Analysis
+
+
+def component_names(count: int) -> list[str]:
+    return [f"PC{number}" for number in range(1, count + 1)]
+
+
+def scores(analysis: "Analysis", table: Table) -> Iterator[bytes]:
+    return _csv(table, component_names(analysis.k), lambda rows: analysis.pca.transform(rows, analysis.k))
+
+
+def filtered(analysis: "Analysis", table: Table) -> Iterator[bytes]:
+    return _csv(table, analysis.columns, lambda rows: analysis.pca.reconstruct(rows, analysis.k))
+
+
+def _csv(table: Table, names: Sequence[str], values: Callable[[Array], Array]) -> Iterator[bytes]:
+    layout = table.layout
+
+    def lines(batch: Batch) -> str:
+        labels = batch.labels(np.arange(len(batch.floats))) if layout.labels else []
+        columns = [*([*map(inert, column)] for column in zip(*labels, strict=True)), *values(batch.floats).T]
+        frame = pl.DataFrame({str(j): column for j, column in enumerate(columns)})
+        return frame.write_csv(include_header=False, line_terminator="\r\n")
+
+    with serial_blas():
+        pieces = table.map(lines, "Writing")
+        yield with_mark(csv_text([[*(layout.names[j] for j in layout.labels), *names]]) + next(pieces, ""))
+        yield from map(str.encode, pieces)

@@ -1,0 +1,74 @@
+"""A table of any size, read a batch at a time on every core."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import islice
+from typing import TypeVar
+
+from exactpca.core import progress
+from exactpca.tables.batch import Batch, batch_of
+from exactpca.tables.chunks import read_chunk, read_frame
+from exactpca.tables.columnar import Columns
+from exactpca.tables.delimited import DelimitedText
+from exactpca.tables.layout import Layout, Tally
+from exactpca.tables.source import Source
+
+Result = TypeVar("Result")
+
+_MOST_THREADS = 6
+"""Each holds a chunk and what is made of it, some tens of megabytes."""
+_BATCH_CELLS = 2**17
+
+
+@dataclass
+class Table:
+    source: Source
+    layout: Layout
+    tally: Tally = field(default_factory=Tally)
+    """Of the last pass."""
+
+    def map(self, work: Callable[[Batch], Result], activity: str, *, exact: bool = False) -> Iterator[Result]:
+        """The results of `work` on the batches, in the file's order. A batch's exact numbers are there if asked for."""
+
+        def run(read: Callable[[Tally], Batch]) -> tuple[list[Result], Tally]:
+            batch = read(tally := Tally())
+            return [work(batch)] if len(batch.floats) else [], tally
+
+        def finish() -> list[Result]:
+            results, tally = pending.popleft().result()
+            self.tally.dropped += tally.dropped
+            self.tally.footer += tally.footer
+            return results
+
+        self.tally = Tally()
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        threads = min(cores, _MOST_THREADS)
+        pending: deque[Future[tuple[list[Result], Tally]]] = deque()
+        with ThreadPoolExecutor(threads) as pool:
+            for read, done, total in self._pieces(exact):
+                pending.append(pool.submit(run, read))
+                progress.report(activity, done, total)
+                if len(pending) > threads:
+                    yield from finish()
+            while pending:
+                yield from finish()
+
+    def _pieces(self, exact: bool) -> Iterator[tuple[Callable[[Tally], Batch], int, int | None]]:
+        """What reads each batch, with how far into the source it ends and the size of the source."""
+        source, layout, done = self.source, self.layout, 0
+        if isinstance(source, DelimitedText):
+            for chunk in source.chunks(layout.start):
+                yield partial(read_chunk, chunk, source, layout, exact=exact), source.stream.tell(), source.size
+        elif isinstance(source, Columns):
+            for frame in source.frames():
+                yield partial(read_frame, frame, done + 1, layout, exact=exact), done + len(frame), source.shape[0]
+                done += len(frame)
+        else:
+            records = layout.records(source.rows(), self.tally)
+            while some := list(islice(records, _BATCH_CELLS // len(layout.used) + 1)):
+                done += len(some)
+                yield lambda _, some=some: batch_of(some, layout, exact), done, None  # type: ignore[misc]
