@@ -43,3 +43,7 @@ POWER = Limit(200, "a power of a symbol or the index of a root", "simplify the e
 TEXT_FILE_BYTES = Limit(
     200_000_000, "the bytes in a file that is read whole", "exactpca analyze reads data of any size"
 )
+
+GENERATED_SIZE = Limit(6, "a side of a generated matrix", "a larger one is not fit for hand work")
+GENERATED_SAMPLES = Limit(20, "the samples of generated data", "more are not fit for hand work")
+GENERATED_COUNT = Limit(100_000, "the problems generated at once", "ask for them in batches")

@@ -13,3 +13,4 @@ TASKS = (
     "gaussian",
     "worksheet",
 )
+DIFFICULTIES = ("easy", "medium", "hard")
