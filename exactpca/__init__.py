@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from exactpca.exact.principal import pca as pca
     from exactpca.exact.singular import SVD as SVD
     from exactpca.exact.singular import svd as svd
+    from exactpca.problems import Problem as Problem
+    from exactpca.problems import generate as generate
 
 _HOMES = {
     "analysis": "analyze Analysis",
@@ -35,6 +37,7 @@ _HOMES = {
     "exact.moments": "center covariance correlation",
     "exact.principal": "pca PCA",
     "exact.gaussian": "Gaussian",
+    "problems": "generate Problem",
 }
 _HOME_OF = {name: home for home, names in _HOMES.items() for name in names.split()}
 _SUBPACKAGES = ("numeric",)
