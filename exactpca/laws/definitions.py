@@ -43,3 +43,13 @@ def eigenpairs(ops: Arithmetic, A: Matrix, P: Matrix, D: Matrix, name: str = "A"
 
 def reconstruction(ops: Arithmetic, A: Matrix, U: Matrix, Sigma: Matrix, V: Matrix) -> Equation:
     return Equation("reconstruction", "UΣV* = A", ops.product(ops.product(U, Sigma), ops.adjoint(V)), A)
+
+
+def cross_products(ops: Arithmetic, Z: Matrix) -> Matrix:
+    """Z*Z: for centred data with samples as rows, the covariance matrix times its divisor."""
+    return ops.product(ops.adjoint(Z), Z)
+
+
+def change_of_basis(ops: Arithmetic, S: Matrix, Q: Matrix) -> Matrix:
+    """Q*SQ: the covariance matrix of the data's coordinates along the columns of Q."""
+    return ops.product(ops.product(ops.adjoint(Q), S), Q)

@@ -4,6 +4,7 @@ A ratio is a residual in units of the rounding error that a backward stable meth
 ‖left − right‖₁ / (scale · size · ε). It is near 1 for such a method, whatever the matrix's condition.
 """
 
+from math import isqrt
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,9 @@ THRESHOLD = 50.0
 """The ratio at which LAPACK's tests of the SVD fail."""
 EIGEN_THRESHOLD = 60.0
 """The ratio at which its tests of the symmetric eigenvalue problem fail."""
+EIGENBASIS_THRESHOLD = 3000.0
+"""For the orthonormality of eigenvectors. MRRR, LAPACK's method that scipy's `eigh` uses, does not orthogonalise
+vectors whose values differ by a thousandth, and so may be off by a thousand rounding errors or so."""
 
 
 class FloatArithmetic:
@@ -85,3 +89,25 @@ def require_decreasing(values: Array, name: str, *, floor: float = -np.inf) -> s
     if not (np.all(values[:-1] >= values[1:]) and np.all(values >= floor)):
         raise VerificationError(f"{statement} fails")
     return statement
+
+
+def summation_size(n: int, p: int) -> int:
+    """The `size` of a problem on n samples of p features.
+
+    A sum of n terms is typically off by √n roundings. At worst it is off by n/2, which the threshold covers up to
+    n = 10,000.
+    """
+    return max(p, isqrt(n) + 1)
+
+
+def covariance_scale(S: Array, mean: Array, deviations: Array) -> float:
+    """The `scale` of the errors that a backward stable method makes in a covariance matrix.
+
+    Rounding the data moves each sample by ε|μ|, and so S by ε|μ|σ; Welford's method errs by that much. Forming XᵀX
+    before centring errs by ε|μ|², far more. Data with no spread at all has no other measure than its mean.
+
+    >>> covariance_scale(np.array([[4.0]]), np.array([100.0]), np.array([2.0]))
+    204.0
+    """
+    offset, spread = float(np.abs(mean).max()), float(deviations.max())
+    return norm(S) + offset * (spread or offset)

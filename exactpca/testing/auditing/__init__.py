@@ -1,0 +1,3 @@
+"""The audit: `inputs` go to a `subject`, `judging` measures its results against the `oracle`, `diagnosis` names the
+mistake, `shrinking` makes the example small, and `survey` gathers all that into a `report`.
+"""

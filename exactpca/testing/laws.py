@@ -1,0 +1,308 @@
+"""Laws to assert in any test, on exact or floating-point values.
+
+If any argument holds a float, the law must hold to within LAPACK's test ratios, at the coarsest precision given.
+Otherwise it must hold exactly. A broken law raises `LawError`, which is an AssertionError. Vectors are columns.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from exactpca.core.conventions import Conventions, Samples
+from exactpca.core.errors import ExactPCAError
+from exactpca.laws import definitions
+from exactpca.laws.definitions import Equation, change_of_basis, cross_products
+from exactpca.laws.floats import EIGEN_THRESHOLD, EIGENBASIS_THRESHOLD, THRESHOLD, Array
+from exactpca.testing.data import Data
+from exactpca.testing.errors import LawError
+from exactpca.testing.numbers import Exact, Numbers, numbers_for
+
+__tracebackhide__ = True
+
+__all__ = [
+    "LawError", "assert_correlation_bounds", "assert_covariance", "assert_decreasing", "assert_eigenpairs",
+    "assert_eigh", "assert_equal", "assert_gram_identity", "assert_maximal_variance", "assert_nonnegative",
+    "assert_orthonormal", "assert_pca", "assert_positive_semidefinite", "assert_reconstruction",
+    "assert_rotation_invariant", "assert_row_order_invariant", "assert_shift_invariant", "assert_svd",
+    "assert_symmetric", "assert_uncorrelated", "assert_variances_from_singular_values",
+]  # fmt: skip
+
+
+def _row(ops: Numbers, values: Any) -> Array:
+    """A row or a column of values, as one row."""
+    matrix = ops.read(values)
+    if min(matrix.shape) > 1:
+        raise LawError(f"a sequence of values is due, but this has shape {matrix.shape}")
+    return matrix.reshape(1, -1)
+
+
+def assert_equal(got: Any, expected: Any) -> None:
+    """Two numbers, sequences or matrices are equal, however they are written.
+
+    >>> assert_equal("sqrt(5 + 2*sqrt(6))", "sqrt(2) + sqrt(3)")
+    """
+    ops = numbers_for(got, expected)
+    left, right = ops.read(got), ops.read(expected)
+    ops.require(Equation("equality", "got = expected", left, right), max(right.shape), ops.norm(right))
+
+
+def assert_symmetric(S: Any) -> None:
+    """S* = S.
+
+    >>> assert_symmetric([[1, 2], [3, 4]])
+    Traceback (most recent call last):
+    exactpca.testing.errors.LawError: S* = S fails: row 1, column 2 is off by 1
+    """
+    ops = numbers_for(S)
+    matrix = ops.read(S)
+    ops.require(definitions.symmetry(ops, matrix), len(matrix), ops.norm(matrix))
+
+
+def assert_orthonormal(Q: Any, *, threshold: float = THRESHOLD) -> None:
+    """Q*Q = I.
+
+    >>> assert_orthonormal("(1/sqrt(5)) [1 -2; 2 1]")
+    """
+    ops = numbers_for(Q)
+    matrix = ops.read(Q)
+    ops.require(definitions.orthonormality(ops, matrix), len(matrix), 1, threshold)
+
+
+def assert_nonnegative(values: Any) -> None:
+    """The values are real and ≥ 0. A float may fall short by the rounding error of the largest.
+
+    >>> assert_nonnegative([175.0, -1e-15])
+    """
+    ops = numbers_for(values)
+    row = _row(ops, values)
+    ops.require_at_least(Equation("non-negativity", "λ ≥ 0", row, row * ops.whole(0)), row.size, ops.norm(row))
+
+
+def assert_decreasing(values: Any) -> None:
+    """Each value is at least the next.
+
+    >>> assert_decreasing(["sqrt(2)", "7/5", "7/5"])
+    """
+    ops = numbers_for(values)
+    row = _row(ops, values)
+    ops.require_at_least(Equation("order", "λ₁ ≥ λ₂ ≥ …", row[:, :-1], row[:, 1:]), row.size, ops.norm(row))
+
+
+def assert_positive_semidefinite(S: Any) -> None:
+    """S is symmetric, and no eigenvalue of it is negative.
+
+    >>> assert_positive_semidefinite([[35, 70], [70, 140]])
+    """
+    assert_symmetric(S)
+    ops = numbers_for(S)
+    matrix = ops.read(S)
+    if count := ops.count_above(-matrix, ops.whole(0), len(matrix), ops.norm(matrix)):
+        raise LawError(f"λ ≥ 0 fails for {count} of the {len(matrix)} eigenvalues")
+
+
+def assert_eigenpairs(A: Any, values: Any, vectors: Any) -> None:
+    """AP = PD, and no vector is zero. The vectors may have any length, and need not be all of them.
+
+    >>> assert_eigenpairs([[2, 3], [0, 2]], [2], [[1], [0]])
+    """
+    ops = numbers_for(A, values, vectors)
+    matrix, P = ops.read(A), ops.read(vectors)
+    for place, column in enumerate(P.T[:, None], start=1):
+        if not ops.fault(Equation("zero", "v = 0", column, column * ops.whole(0)), 1, ops.norm(column)):
+            raise LawError(f"vector {place} is zero")
+    if not isinstance(ops, Exact):
+        P = P / np.abs(P).max(axis=0)  # so that a short vector is held to the same standard as a long one
+    pairs = definitions.eigenpairs(ops, matrix, P, ops.diagonal(_row(ops, values).flat))
+    ops.require(pairs, len(matrix), ops.norm(matrix) * ops.norm(P), EIGEN_THRESHOLD)
+
+
+def assert_eigh(A: Any, values: Any, vectors: Any) -> None:
+    """The vectors are an orthonormal eigenbasis of A with these values, in any order.
+
+    >>> assert_eigh(np.ones((3, 3)), *np.linalg.eigh(np.ones((3, 3))))
+    """
+    ops = numbers_for(A, values, vectors)
+    P = ops.read(vectors)
+    if P.shape != ops.read(A).shape:
+        raise LawError(f"the vectors have shape {P.shape}, and A has {ops.read(A).shape}")
+    ops.require(definitions.orthonormality(ops, P, "P"), len(P), 1, EIGENBASIS_THRESHOLD)
+    assert_eigenpairs(A, values, vectors)
+
+
+def _factors(ops: Numbers, U: Any, s: Any, V: Any, Vt: Any) -> tuple[Array, Array, Array]:
+    if (V is None) == (Vt is None):
+        raise ExactPCAError("give exactly one of V= and Vt=")
+    left, right = ops.read(U), ops.adjoint(ops.read(Vt)) if V is None else ops.read(V)
+    shape, Sigma = (left.shape[1], right.shape[1]), ops.read(s)
+    if Sigma.shape == shape:
+        return left, Sigma, right
+    if min(Sigma.shape) > 1 or Sigma.size != min(shape):
+        raise LawError(f"Σ has shape {Sigma.shape}, but U has {shape[0]} columns and V has {shape[1]}")
+    return left, ops.diagonal(Sigma.flat, shape), right
+
+
+def assert_reconstruction(A: Any, U: Any, s: Any, *, V: Any = None, Vt: Any = None) -> None:
+    """UΣV* = A, in any of the three shapes. `s` is the singular values or Σ.
+
+    >>> assert_reconstruction([[0, 2]], [[1]], [2], Vt=[[0, 1]])
+    """
+    ops = numbers_for(A, U, s, V, Vt)
+    matrix, (left, Sigma, right) = ops.read(A), _factors(ops, U, s, V, Vt)
+    equation = definitions.reconstruction(ops, matrix, left, Sigma, right)
+    if isinstance(ops, Exact) and equation.left.shape == matrix.shape:
+        # An entry of UΣV* mixes every named root, which makes its proof very long. With a unitary factor moved to
+        # the other side, each entry holds one.
+        if _is_unitary(ops, right):
+            equation = Equation(equation.law, "UΣ = AV", ops.product(left, Sigma), ops.product(matrix, right))
+        elif _is_unitary(ops, left):
+            sides = ops.product(Sigma, ops.adjoint(right)), ops.product(ops.adjoint(left), matrix)
+            equation = Equation(equation.law, "ΣV* = U*A", *sides)
+    ops.require(equation, max(matrix.shape), ops.norm(matrix))
+
+
+def _is_unitary(ops: Numbers, Q: Array) -> bool:
+    return len(Q) == Q.shape[1] and not ops.fault(definitions.orthonormality(ops, Q), len(Q))
+
+
+def assert_svd(A: Any, U: Any, s: Any, *, V: Any = None, Vt: Any = None) -> None:
+    """The whole definition: U and V are orthonormal, Σ is diagonal, decreasing and ≥ 0, and UΣV* = A.
+
+    >>> U, s, Vt = np.linalg.svd([[1, 2], [3, 6], [5, 10]])
+    >>> assert_svd([[1, 2], [3, 6], [5, 10]], U, s, Vt=Vt)
+    """
+    ops = numbers_for(A, U, s, V, Vt)
+    left, Sigma, right = _factors(ops, U, s, V, Vt)
+    size, scale, row = max(len(left), len(right)), ops.norm(Sigma), Sigma.diagonal()[None]
+    ops.require(Equation("shape", "Σ is diagonal", Sigma, ops.diagonal(row.flat, Sigma.shape)), size, scale)
+    ops.require_at_least(Equation("non-negativity", "σ ≥ 0", row, row * ops.whole(0)), size, scale)
+    ops.require_at_least(Equation("order", "σ₁ ≥ σ₂ ≥ …", row[:, :-1], row[:, 1:]), size, scale)
+    ops.require(definitions.orthonormality(ops, left, "U"), size)
+    ops.require(definitions.orthonormality(ops, right, "V"), size)
+    assert_reconstruction(A, U, s, V=V, Vt=Vt)
+
+
+def assert_covariance(X: Any, S: Any, *, ddof: int = 0, samples: Samples = "rows") -> None:
+    """S is the covariance matrix of X.
+
+    >>> assert_covariance([[1, 2], [3, 6], [5, 10]], "8/3 16/3; 16/3 32/3")
+    """
+    data = Data(X, S, ddof=ddof, samples=samples)
+    data.require(Equation("covariance", "S = the covariance of X", data.ops.read(S), data.covariance))
+
+
+def assert_gram_identity(X: Any, S: Any, mean: Any, *, ddof: int = 0, samples: Samples = "rows") -> None:
+    """X*X = (n − ddof)S + nμ*μ, the bridge between the SVD of the raw data and its PCA.
+
+    >>> assert_gram_identity([[1, 2], [3, 6], [5, 10]], "8/3 16/3; 16/3 32/3", [3, 6])
+    """
+    data = Data(X, S, mean, ddof=ddof, samples=samples)
+    ops, gram = data.ops, cross_products(data.ops, data.rows)
+    spread, offset = ops.read(S) * data.divisor, cross_products(ops, _row(ops, mean)) * ops.whole(len(data.rows))
+    if spread.shape != offset.shape:
+        raise LawError(f"S has shape {spread.shape}, but the mean has {len(offset)} entries")
+    ops.require(Equation("gram", "(n − ddof)S + nμ*μ = X*X", spread + offset, gram), data.size, ops.norm(gram))
+
+
+def assert_variances_from_singular_values(variances: Any, singular_values: Any, n: int, *, ddof: int = 0) -> None:
+    """λ = σ²/(n − ddof), where σ belongs to the *centred* data. The shorter sequence counts as padded with zeros.
+
+    >>> assert_variances_from_singular_values(["40/3", 0], ["sqrt(40)"], 3)
+    """
+    ops = numbers_for(variances, singular_values)
+    given, squares = _row(ops, variances), _row(ops, singular_values) ** 2
+    count, divisor = max(given.size, squares.size), ops.whole(Conventions(ddof=ddof).divisor(n))
+    left, right = (np.hstack([row, np.full((1, count - row.size), ops.whole(0))]) for row in (given, squares / divisor))
+    ops.require(Equation("variances", "λ = σ²/(n − ddof)", left, right), max(count, n), ops.norm(right))
+
+
+def assert_correlation_bounds(R: Any) -> None:
+    """R is symmetric with a unit diagonal, and |Rᵢⱼ| ≤ 1.
+
+    >>> assert_correlation_bounds(np.corrcoef([[1, 3, 5], [2, 6, 10]]))
+    """
+    ops = numbers_for(R)
+    matrix = ops.read(R)
+    ops.require(definitions.symmetry(ops, matrix, "R"), len(matrix))
+    ones = np.full(matrix.shape, ops.whole(1))
+    ops.require(Equation("bounds", "Rᵢᵢ = 1", matrix.diagonal()[None], ones[:1]), len(matrix))
+    ops.require_at_least(Equation("bounds", "1 ≥ |Rᵢⱼ|²", ones, matrix * ops.adjoint(matrix).T), len(matrix), 1)
+
+
+def assert_uncorrelated(scores: Any, variances: Any = None, *, ddof: int = 0, samples: Samples = "rows") -> None:
+    """The covariance matrix of the scores is diagonal, with these variances if they are given.
+
+    >>> assert_uncorrelated([[2, 0], [-2, 0], [0, 1], [0, -1]], [2, "1/2"])
+    """
+    data = Data(scores, variances, ddof=ddof, samples=samples)
+    S = data.covariance
+    D = data.ops.diagonal(S.diagonal() if variances is None else _row(data.ops, variances).flat)
+    data.require(Equation("uncorrelated", "the covariance of the scores = diag(λ)", S, D), EIGEN_THRESHOLD)
+
+
+def assert_maximal_variance(X: Any, components: Any, *, samples: Samples = "rows") -> None:
+    """Each component is a unit vector of the most variance among those orthogonal to the ones before it.
+
+    >>> assert_maximal_variance([[2, 0], [-2, 0], [0, 1], [0, -1]], [[1], [0]])
+    """
+    data = Data(X, components, samples=samples)
+    P = data.ops.read(components)
+    _require_principal(data, change_of_basis(data.ops, data.covariance, P).diagonal()[None], P)
+
+
+def assert_pca(X: Any, variances: Any, components: Any, *, ddof: int = 0, samples: Samples = "rows") -> None:
+    """The whole definition: these are the first principal components of X, and their variances.
+
+    >>> assert_pca([[1, 2], [3, 6], [5, 10]], ["40/3", 0], "(1/sqrt(5)) [1 -2; 2 1]")
+    """
+    data = Data(X, variances, components, ddof=ddof, samples=samples)
+    _require_principal(data, _row(data.ops, variances), data.ops.read(components))
+
+
+def _require_principal(data: Data, row: Array, P: Array) -> None:
+    """By the Courant-Fischer theorem, orthonormal eigenvectors with the largest values maximise the variance."""
+    ops, S, size, scale = data.ops, data.covariance, data.size, data.scale
+    ops.require(definitions.orthonormality(ops, P, "P"), size, 1, EIGENBASIS_THRESHOLD)
+    data.require(definitions.eigenpairs(ops, S, P, ops.diagonal(row.flat), "S"), EIGEN_THRESHOLD)
+    ops.require_at_least(Equation("order", "λ₁ ≥ λ₂ ≥ …", row[:, :-1], row[:, 1:]), size, scale)
+    if 0 < row.size < len(S):
+        least = row[0, -1]
+        if ops.count_above(S, least, size, scale) > ops.count_among(row, least):
+            raise LawError("a direction orthogonal to the components has more variance than the last of them")
+
+
+def assert_shift_invariant(function: Callable[[Any], Any], X: Any, shift: Any, *, samples: Samples = "rows") -> None:
+    """Adding one vector to every sample leaves a covariance matrix, or a list of variances, as it was.
+
+    >>> assert_shift_invariant(lambda X: np.cov(X.T), np.array([[1.0, 2], [3, 7], [5, 9]]), [1e9, 0])
+    """
+    data = Data(X, shift, samples=samples)
+    offset = _row(data.ops, shift)
+    if offset.size not in (1, data.rows.shape[1]):
+        raise ExactPCAError(f"the shift has {offset.size} entries, and the data {data.rows.shape[1]} features")
+    data.require_invariant("a shift", function, data.rows + offset)
+
+
+def assert_rotation_invariant(function: Callable[[Any], Any], X: Any, Q: Any, *, samples: Samples = "rows") -> None:
+    """Turning the samples by an orthogonal Q leaves a list of values as it was, and takes a matrix S to Q*SQ.
+
+    >>> assert_rotation_invariant(np.linalg.svdvals, np.array([[1.0, 2], [3, 7]]), [[0.6, -0.8], [0.8, 0.6]])
+    """
+    data = Data(X, Q, samples=samples)
+    turn = data.ops.read(Q)
+    if len(turn) != data.rows.shape[1] or not _is_unitary(data.ops, turn):
+        raise ExactPCAError(f"Q must be an orthogonal matrix of size {data.rows.shape[1]}")
+    data.require_invariant("a rotation", function, data.ops.product(data.rows, turn), turn)
+
+
+def assert_row_order_invariant(
+    function: Callable[[Any], Any], X: Any, order: Sequence[int] | None = None, *, samples: Samples = "rows"
+) -> None:
+    """Taking the samples in another order, by default the reverse, leaves the result as it was.
+
+    >>> assert_row_order_invariant(np.linalg.svdvals, np.array([[1.0, 2], [3, 7], [5, 9]]), [2, 0, 1])
+    """
+    data = Data(X, samples=samples)
+    if order is not None and sorted(order) != list(range(len(data.rows))):
+        raise ExactPCAError(f"the order must hold each of 0 to {len(data.rows) - 1} once")
+    data.require_invariant("a change of order", function, data.rows[::-1] if order is None else data.rows[list(order)])

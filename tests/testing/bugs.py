@@ -1,0 +1,546 @@
+"""Planted bugs, of the kinds that students and libraries write, each with the verdict and the code that it must get."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+import scipy.linalg
+import scipy.stats
+from numpy.linalg import eigh, norm, svd
+
+from tests.testing.right import PlainEstimator, pca_by_svd
+
+
+class Bug(NamedTuple):
+    task: str
+    function: Callable
+    verdict: str
+    mistake: str | None
+
+
+BUGS: dict[str, Bug] = {}
+
+
+def bug(task, mistake=None, verdict="fail"):
+    def register(function):
+        BUGS[function.__name__] = Bug(task, function, verdict, mistake)
+        return function
+
+    return register
+
+
+def thin(A):
+    return svd(A, full_matrices=False)
+
+
+def descending(S):
+    values, P = eigh(S)
+    return values[::-1], P[:, ::-1]
+
+
+def centered(X):
+    return X - X.mean(axis=0)
+
+
+def cov(X):
+    return centered(X).T @ centered(X) / len(X)
+
+
+def corr(X):
+    return cov(X) / np.outer(X.std(axis=0), X.std(axis=0))
+
+
+def textbook_svd(A):
+    if len(A) < A.shape[1]:
+        V, s, Ut = textbook_svd(A.T)
+        return Ut.T, s, V.T
+    values, V = descending(A.T @ A)
+    s = np.sqrt(values)
+    return A @ V / s, s, V.T
+
+
+@bug("svd", "v-transposed")
+def returns_v(A):
+    U, s, Vt = svd(A)
+    return U, s, Vt.T
+
+
+@bug("svd", "v-transposed")
+def returns_u_transposed(A):
+    U, s, Vt = svd(A)
+    return U.T, s, Vt
+
+
+@bug("svd", "sigma-not-rooted")
+def forgets_the_root(A):
+    U, s, Vt = svd(A)
+    return U, s**2, Vt
+
+
+@bug("svd", "unpaired-signs")
+def finds_u_and_v_separately(A):
+    return descending(A @ A.T)[1], svd(A).S, descending(A.T @ A)[1].T
+
+
+@bug("svd", "unpaired-signs")
+def fixes_the_signs_of_u_only(A):
+    U, s, Vt = thin(A)
+    return U * np.where(U[0] < 0, -1, 1), s, Vt
+
+
+@bug("svd", "zero-vector")
+def multiplies_by_the_sign_of_zero(A):
+    U, s, Vt = thin(A)
+    return U * np.sign(U[0]), s, Vt * np.sign(U[0])[:, None]
+
+
+@bug("svd", "unsorted")
+def increases(A):
+    U, s, Vt = thin(A)
+    return U[:, ::-1], s[::-1], Vt[::-1]
+
+
+@bug("svd", "mismatched-pairs")
+def sorts_only_the_values(A):
+    U, s, Vt = thin(A)
+    return U[:, ::-1], s, Vt[::-1]
+
+
+@bug("svd", "zero-vector")
+def leaves_the_null_space_empty(A):
+    U, s, Vt = thin(A)
+    return U * (s > 1e-12 * s[0]), s, Vt
+
+
+@bug("svd", "not-normalized")
+def does_not_divide_by_sigma(A):
+    U, s, Vt = thin(A)
+    return U * np.where(s > 1e-12 * s[0], s, 1), s, Vt
+
+
+@bug("svd", "not-orthogonal")
+def completes_u_without_gram_schmidt(A):
+    U, s, Vt = svd(A)
+    if len(U) > len(s) + 1:
+        U[:, -1] = (U[:, -1] + U[:, -2]) / np.sqrt(2)
+    return U, s, Vt
+
+
+@bug("svd", "wrong-shape")
+def drops_zero_singular_values(A):
+    U, s, Vt = thin(A)
+    kept = s > 1e-12 * s[0]
+    return U[:, kept], s[kept], Vt[kept]
+
+
+@bug("svd", "wrong-shape")
+def forgets_to_swap_back_when_wide(A):
+    return svd(A if len(A) >= A.shape[1] else A.T)
+
+
+@bug("svd")
+def divides_by_a_zero_sigma(A):
+    return textbook_svd(A)
+
+
+@bug("svd")
+def takes_eigenvalues_when_symmetric(A):
+    if not np.array_equal(A, A.T):
+        return svd(A)
+    values, P = descending(A)
+    return P, values, P.T
+
+
+@bug("svd", "unsorted")
+def skips_sorting_when_diagonal(A):
+    if len(A) == A.shape[1] and np.array_equal(A, np.diag(A.diagonal())):
+        return np.diag(np.where(A.diagonal() < 0, -1.0, 1.0)), np.abs(A.diagonal()), np.eye(len(A))
+    return svd(A)
+
+
+@bug("svd")
+def scales_by_a_zero_norm(A):
+    U, s, Vt = svd(A / np.abs(A).max())
+    return U, s * np.abs(A).max(), Vt
+
+
+@bug("svd")
+def overwrites_its_argument(A):
+    return scipy.linalg.svd(A, overwrite_a=True)
+
+
+@bug("svd")
+def reads_memory_in_order(A):
+    return svd(A.ravel(order="K").reshape(A.shape))
+
+
+@bug("svd")
+def casts_to_integers(A):
+    return svd(np.trunc(A))
+
+
+@bug("svd")
+def loses_negative_entries(A):
+    return svd(np.abs(A))
+
+
+@bug("svd")
+def keeps_ten_terms(A):
+    U, s, Vt = svd(A)
+    s[10:] = 0
+    return U, s, Vt
+
+
+@bug("svd", verdict="unstable")
+def goes_through_the_gram_matrix(A):
+    if len(A) < A.shape[1]:
+        V, s, Ut = goes_through_the_gram_matrix(A.T)
+        return Ut.T, s, V.T
+    values, V = descending(A.T @ A)
+    U, triangle = np.linalg.qr(A @ V)
+    return U * np.where(triangle.diagonal() < 0, -1, 1), np.sqrt(np.abs(values)), V.T
+
+
+@bug("svd", verdict="unstable")
+def has_an_absolute_cutoff(A):
+    U, s, Vt = svd(A)
+    return U, s * (s > 1e-10), Vt
+
+
+@bug("svd", verdict="unstable")
+def has_a_relative_cutoff(A):
+    U, s, Vt = svd(A)
+    return U, s * (s > 1e-10 * s[0]), Vt
+
+
+@bug("svd", verdict="unstable")
+def hides_single_precision(A):
+    return [part.astype(float) for part in svd(A.astype(np.float32))]
+
+
+@bug("svd", verdict="unstable")
+def overflows_in_the_norm(A):
+    size = np.sqrt((A**2).sum()) or 1
+    U, s, Vt = svd(A / size)
+    return U, s * size, Vt
+
+
+@bug("eigh", "not-orthogonal")
+def uses_the_general_solver(A):
+    return np.linalg.eig(A)
+
+
+@bug("eigh", "v-transposed")
+def returns_rows(A):
+    values, P = eigh(A)
+    return values, P.T
+
+
+@bug("eigh", "mismatched-pairs")
+def reverses_only_the_values(A):
+    values, P = eigh(A)
+    return values[::-1], P
+
+
+@bug("eigh", "not-normalized")
+def scales_the_largest_entry_to_one(A):
+    values, P = eigh(A)
+    return values, P / np.abs(P).max(axis=0)
+
+
+@bug("eigh", "dependent-vectors")
+def repeats_a_vector_for_a_tie(A):
+    values, P = eigh(A)
+    return values, P[:, np.isclose(values, values[:, None], atol=1e-12 * np.abs(values).max()).argmax(axis=1)]
+
+
+@bug("eigh", "wrong-shape")
+def returns_the_vectors_first(A):
+    return eigh(A)[::-1]
+
+
+@bug("eigh")
+def sorts_rows_for_columns(A):
+    values, P = eigh(A)
+    return values[::-1], P[::-1]
+
+
+@bug("eigh")
+def takes_singular_values(A):
+    U, s, _ = svd(A)
+    return s, U
+
+
+@bug("eigh")
+def iterates_qr_without_shifts(A):
+    P = np.eye(len(A))
+    for _ in range(60):
+        Q, R = np.linalg.qr(A)
+        A, P = R @ Q, P @ Q
+    return A.diagonal(), P
+
+
+@bug("eigh")
+def starts_power_iteration_from_ones(A):
+    pairs = []
+    for _ in A:
+        v = np.linalg.matrix_power(A / (norm(A, 2) or 1), 4096) @ np.ones(len(A))
+        v /= norm(v)
+        pairs.append((v @ A @ v, v))
+        A = A - pairs[-1][0] * np.outer(v, v)
+    return [value for value, _ in pairs], np.transpose([v for _, v in pairs])
+
+
+@bug("eigh")
+def has_a_closed_form_that_divides_by_b(A):
+    values, P = eigh(A)
+    if len(A) == 2:
+        P = np.array([[1, 1], (values - A[0, 0]) / A[0, 1]])
+    return values, P / norm(P, axis=0)
+
+
+@bug("eigh", verdict="unstable")
+def takes_nearly_diagonal_for_diagonal(A):
+    return (A.diagonal(), np.eye(len(A))) if np.allclose(A, np.diag(A.diagonal())) else eigh(A)
+
+
+@bug("eigh", verdict="unstable")
+def adds_jitter(A):
+    return eigh(A + 1e-12 * np.eye(len(A)) * A.any())
+
+
+@bug("eigh", verdict="unstable")
+def rounds_to_ten_places(A):
+    return [part.round(10) for part in eigh(A)]
+
+
+@bug("covariance", "wrong-divisor")
+def divides_by_n_minus_one(X):
+    return np.cov(X, rowvar=False)
+
+
+@bug("covariance", "wrong-divisor")
+def does_not_divide(X):
+    return cov(X) * len(X)
+
+
+@bug("covariance", "not-centered")
+def does_not_centre(X):
+    return X.T @ X / len(X)
+
+
+@bug("covariance", "rows-columns-swapped")
+def leaves_rowvar_on(X):
+    return np.cov(X, bias=True)
+
+
+@bug("covariance", "rows-columns-swapped")
+def guesses_the_layout(X):
+    return cov(X if len(X) >= X.shape[1] else X.T)
+
+
+@bug("covariance")
+def divides_by_p(X):
+    return cov(X) * len(X) / X.shape[1]
+
+
+@bug("covariance")
+def subtracts_the_grand_mean(X):
+    return (X - X.mean()).T @ (X - X.mean()) / len(X)
+
+
+@bug("covariance")
+def centres_in_place(X):
+    X -= X.mean(axis=0)
+    return X.T @ X / len(X)
+
+
+@bug("covariance")
+def fills_one_triangle(X):
+    return np.triu(cov(X))
+
+
+@bug("covariance")
+def drops_repeated_samples(X):
+    return cov(np.unique(X, axis=0))
+
+
+@bug("covariance")
+def centres_each_block_alone(X):
+    return sum(cov(X[start : start + 256]) * len(X[start : start + 256]) for start in range(0, len(X), 256)) / len(X)
+
+
+@bug("covariance")
+def samples_long_data(X):
+    return cov(X[:1000])
+
+
+@bug("covariance", verdict="unstable")
+def makes_one_pass(X):
+    return X.T @ X / len(X) - np.outer(X.mean(axis=0), X.mean(axis=0))
+
+
+@bug("covariance", verdict="unstable")
+def centres_one_side(X):
+    return centered(X).T @ X / len(X)
+
+
+@bug("covariance", verdict="unstable")
+def takes_a_small_mean_for_zero(X):
+    return X.T @ X / len(X) if np.allclose(X.mean(axis=0), 0) else cov(X)
+
+
+@bug("correlation", "variance-for-deviation")
+def divides_by_variances(X):
+    return cov(X) / np.outer(X.var(axis=0), X.var(axis=0))
+
+
+@bug("correlation", "not-centered")
+def gives_cosines(X):
+    return (X / norm(X, axis=0)).T @ (X / norm(X, axis=0))
+
+
+@bug("correlation", "rows-columns-swapped")
+def correlates_samples(X):
+    return np.corrcoef(X)
+
+
+@bug("correlation")
+def mixes_divisors(X):
+    return corr(X) * len(X) / (len(X) - 1)
+
+
+@bug("correlation")
+def loses_the_sign(X):
+    return np.abs(corr(X))
+
+
+@bug("correlation")
+def correlates_ranks(X):
+    return corr(scipy.stats.rankdata(X, axis=0))
+
+
+@bug("correlation")
+def broadcasts_one_deviation(X):
+    return cov(X) / X.std(axis=0) / X.std(axis=0)
+
+
+@bug("correlation", verdict="unstable")
+def pads_the_denominator(X):
+    return cov(X) / (np.outer(X.std(axis=0), X.std(axis=0)) + 1e-12)
+
+
+@bug("pca", "unsorted")
+def keeps_the_order_of_eigh(X):
+    return eigh(cov(X))
+
+
+@bug("pca", "not-centered")
+def factorises_the_raw_data(X):
+    _, s, Vt = thin(X)
+    return s**2 / len(X), Vt.T
+
+
+@bug("pca", "wrong-divisor")
+def takes_squared_singular_values(X):
+    variances, P = pca_by_svd(X)
+    return variances * len(X), P
+
+
+@bug("pca", "v-transposed")
+def returns_components_as_rows(X):
+    variances, P = pca_by_svd(X)
+    return variances, P.T
+
+
+@bug("pca", "rows-columns-swapped")
+def takes_features_for_samples(X):
+    return pca_by_svd(X.T)
+
+
+@bug("pca", "mismatched-pairs")
+def sorts_only_the_variances(X):
+    values, P = eigh(cov(X))
+    return values[::-1], P
+
+
+@bug("pca", "not-normalized")
+def returns_loadings(X):
+    variances, P = pca_by_svd(X)
+    return variances, P * np.sqrt(variances + (variances < 1e-9))
+
+
+@bug("pca")
+def returns_deviations(X):
+    variances, P = pca_by_svd(X)
+    return np.sqrt(variances), P
+
+
+@bug("pca")
+def returns_shares(X):
+    variances, P = pca_by_svd(X)
+    return variances / variances.sum(), P
+
+
+@bug("pca")
+def standardizes_unasked(X):
+    return descending(corr(X))
+
+
+@bug("pca")
+def lifts_a_null_vector_when_wide(X):
+    if len(X) > X.shape[1]:
+        return pca_by_svd(X)
+    values, U = descending(centered(X) @ centered(X).T / len(X))
+    return values, centered(X).T @ U / norm(centered(X).T @ U, axis=0)
+
+
+@bug("pca", verdict="unstable")
+def centres_after_the_products(X):
+    return descending(makes_one_pass(X))
+
+
+@bug("pca", "not-centered")
+class ProjectsWithoutCentring(PlainEstimator):
+    def transform(self, X):
+        return X @ self.components_.T
+
+
+@bug("pca")
+class CentresNewDataOnItself(PlainEstimator):
+    def transform(self, X):
+        return centered(X) @ self.components_.T
+
+
+@bug("pca")
+class DoesNotAddTheMeanBack(PlainEstimator):
+    def inverse_transform(self, scores):
+        return scores @ self.components_
+
+
+@bug("pca")
+class FlipsComponentsButNotScores(PlainEstimator):
+    def fit_transform(self, X):
+        self.fit(X)
+        scores = self.transform(X)
+        self.components_ *= np.where(self.components_[:, :1] < 0, -1, 1)
+        return scores
+
+
+@bug("pca")
+class SharesOutOnlyWhatItKeeps(PlainEstimator):
+    n_components = 2
+
+    def fit(self, X):
+        super().fit(X)
+        self.components_, self.explained_variance_ = self.components_[:2], self.explained_variance_[:2]
+        self.explained_variance_ratio_ = self.explained_variance_ / self.explained_variance_.sum()
+
+
+@bug("pca")
+class KeepsTheSmallest(PlainEstimator):
+    n_components = 1
+
+    def fit(self, X):
+        super().fit(X)
+        self.components_, self.explained_variance_ = self.components_[-1:], self.explained_variance_[-1:]
