@@ -27,6 +27,8 @@ if TYPE_CHECKING:
     from exactpca.exact.singular import svd as svd
     from exactpca.problems import Problem as Problem
     from exactpca.problems import generate as generate
+    from exactpca.solutions import Solution as Solution
+    from exactpca.solutions import solve as solve
 
 _HOMES = {
     "analysis": "analyze Analysis",
@@ -38,6 +40,7 @@ _HOMES = {
     "exact.principal": "pca PCA",
     "exact.gaussian": "Gaussian",
     "problems": "generate Problem",
+    "solutions": "solve Solution",
 }
 _HOME_OF = {name: home for home, names in _HOMES.items() for name in names.split()}
 _SUBPACKAGES = ("numeric",)

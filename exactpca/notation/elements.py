@@ -1,41 +1,37 @@
 """Terms and field elements as formulas, exact or rounded."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
 from flint import arb, fmpq
 
 from exactpca.algebra.decide import approximate
 from exactpca.algebra.expressions import to_sympy
-from exactpca.algebra.fields import RATIONALS, Element, Field
-from exactpca.algebra.functions import close, radical
-from exactpca.algebra.places import Place, square_root
-from exactpca.algebra.terms import ZERO, Term, number
+from exactpca.algebra.fields import RATIONALS, Element, Field, Matrix
+from exactpca.algebra.functions import radical
+from exactpca.algebra.places import Place
+from exactpca.algebra.radicals import positive_root
+from exactpca.algebra.terms import ONE, Term, number
 from exactpca.notation.formula import Formula, formula, grid, join
-from exactpca.notation.writer import Writer, Written, named
+from exactpca.notation.writer import DECIMAL_PLACES, Writer, Written, named
 from exactpca.notation.writing import bracketed, write_complex
 
+DIGITS = 4
+MOST_LINES = 10
+"""The rows or columns past which a matrix in the middle of some working is shortened."""
 _GUARD_DIGITS = 12
 _EDGE = 4
-"""How many rows or columns stand before the dots of a shortened matrix."""
 
 
-def written(term: Term) -> Written:
-    return Writer()(to_sympy(term))
-
-
-def has_symbols(term: Term) -> bool:
-    return term.is_open and close(term).is_open
-
-
-def rounded(term: Term, digits: int = 4) -> Formula:
-    """A term without symbols, to significant digits.
+def rounded(value: Any, digits: int = DIGITS) -> Formula:
+    """A ball, or a term without symbols, to significant digits.
 
     >>> rounded(radical(number(175)))
     13.23
     """
-    value = approximate(term, 4 * (digits + _GUARD_DIGITS))
+    if isinstance(value, Term):
+        value = approximate(value, 4 * (digits + _GUARD_DIGITS))
     return write_complex(_decimal(value.real, digits), _decimal(value.imag, digits), digits)
 
 
@@ -46,61 +42,100 @@ def _decimal(part: arb, digits: int) -> Decimal:
     return Decimal(f"{Decimal(f'{mantissa}e{exponent}'):.{digits + _GUARD_DIGITS - 2}e}")
 
 
-def shortened(rows: int, columns: int, entry: Callable[[int, int], Formula], most: int) -> Formula:
+def kept_lines(size: int, most: int) -> list[int]:
+    """The rows or columns that a shortened matrix shows."""
+    return [*range(size)] if size <= most else [*range(_EDGE), size - 1]
+
+
+def shortened(rows: int, columns: int, entry: Callable[[int, int], Formula], most: int = MOST_LINES) -> Formula:
     """A matrix, with dots for its middle if it has more than `most` rows or columns. Only what shows is worked out.
 
     >>> shortened(1, 9, lambda i, j: formula("{}", j), most=8)
     [0 1 2 3 ⋯ 8]
     """
-    down, across = ([*range(size)] if size <= most else [*range(_EDGE), None, size - 1] for size in (rows, columns))
-
-    def cell(i: int | None, j: int | None) -> Formula:
-        if i is None or j is None:
-            return formula("⋱" if i is j else "⋮" if i is None else "⋯")
-        return entry(i, j)
-
-    return grid([cell(i, j) for j in across] for i in down)
+    cells = [[entry(i, j) for j in kept_lines(columns, most)] for i in kept_lines(rows, most)]
+    if rows > most:
+        cells.insert(_EDGE, [formula("⋮")] * len(cells[0]))
+    for i, row in enumerate(cells if columns > most else ()):
+        row.insert(_EDGE, formula("⋱" if rows > most and i == _EDGE else "⋯"))
+    return grid(cells)
 
 
-class Numbers:
+def visible_content(values: Iterable[Term]) -> fmpq:
+    """The rational factor that a reader sees in all of these. In a field, (1 + √5)/2 may well count as whole."""
+    addends = [addend for x in values for addend in (x.args if x.op == "sum" else (x,))]
+    leads = [addend.args[0] if addend.op == "product" else addend for addend in addends]
+    return RATIONALS.content(c for lead in leads for c in (lead if lead.op == "surd" else ONE).data.values())
+
+
+class Numbers(NamedTuple):
     """A field, and how to write its elements.
 
     The elements of an extension by an eigenvalue get their values at a `place`. With a `variable` they are
     written as polynomials in it.
     """
 
-    def __init__(self, field: Field, place: Place | None = None, variable: str | None = None) -> None:
-        self.field, self.place, self.variable = field, place, variable
+    field: Field
+    decimals: bool = False
+    place: Place | None = None
+    variable: str | None = None
+
+    @classmethod
+    def of(cls, field: Field, matrix: Matrix) -> "Numbers":
+        """A matrix that looks like measurements, with tenths or hundredths, is worked in decimals."""
+        denominator = int(matrix.numer_denom()[1]) if field is RATIONALS else 1
+        return cls(field, denominator % 10 == 0 and 10**DECIMAL_PLACES % denominator == 0)
+
+    def at(self, place: Place, variable: str = "λ") -> "Numbers":
+        """Those of an eigenvalue, which is called `variable` if it has no radical form."""
+        if place.extension.degree == 1:
+            return self
+        return Numbers(place.extension, self.decimals, place, variable if place.is_named else None)
+
+    def lifted(self, matrix: Matrix) -> Matrix:
+        """A matrix over the field of the entries, over this one."""
+        if not self.place:
+            return matrix
+        return self.field.matrix([list(map(self.place.extension.lift, row)) for row in matrix.tolist()])
 
     def term(self, x: Element) -> Term:
         return self.place.value(x) if self.place else self.field.term(x)
 
+    def spell(self, term: Term) -> Written:
+        return Writer(decimals=self.decimals)(to_sympy(term))
+
     def written(self, x: Element) -> Written:
         if self.variable:
-            return Numbers(x.field.base).polynomial(x.poly.coeffs(), self.variable)
-        return written(self.term(x))
+            return Numbers(x.field.base, self.decimals).polynomial(x.poly.coeffs(), self.variable)
+        return self.spell(self.term(x))
 
     def polynomial(self, coefficients: Sequence[Element], variable: str) -> Written:
-        return Writer().polynomial([to_sympy(self.term(c)) for c in coefficients], named(variable))
+        writer = Writer(decimals=self.decimals)
+        return writer.polynomial([to_sympy(self.term(c)) for c in coefficients], named(variable))
 
     def write(self, x: Element) -> Formula:
         return Formula(self.written(x).atom)
 
-    def matrix(self, matrix: Any, most: int = 10) -> Formula:
-        return shortened(matrix.nrows(), matrix.ncols(), lambda i, j: self.write(matrix[i, j]), most)
+    def matrix(self, matrix: Matrix) -> Formula:
+        return shortened(matrix.nrows(), matrix.ncols(), lambda i, j: self.write(matrix[i, j]))
 
-    def tuple(self, vector: Sequence[Element]) -> Formula:
+    def inline(self, vector: Sequence[Element]) -> Formula:
         """A column vector, on one line."""
         return formula("{}ᵀ", bracketed(join(", ", map(self.write, vector))))
 
+    def cleared(self, vector: Sequence[Element]) -> list[Element]:
+        """The positive multiple of a non-zero vector that shows no denominator and no common factor."""
+        scale = self.field.one / self.field.content(vector)
+        if self.place:
+            scale /= self.field.rational(visible_content(self.term(x * scale) for x in vector))
+        return [x * scale for x in vector]
+
     def root(self, x: Element) -> Term:
         """The square root of an element that is not negative, with its square factors taken out."""
-        if not x:
-            return ZERO
-        if not self.place and not self.field.is_algebraic:
-            return square_root(self.field, x)
+        if not self.field.is_algebraic and not (self.place and x.poly.degree() > 0):
+            return positive_root(x.field.base, x.poly[0]) if self.place else positive_root(self.field, x)
         term = self.term(x)
-        if term.op != "surd" or len(term.data) == 1:
+        if term.op != "surd" or len(term.data) <= 1:
             return radical(term)
-        outside: fmpq = RATIONALS.split_square(RATIONALS.content(term.data.values()))[0]
+        outside = RATIONALS.split_square(visible_content([term]))[0]
         return number(outside) * radical(term / number(outside * outside))

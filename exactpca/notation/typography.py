@@ -27,11 +27,13 @@ _COMMANDS = GREEK | {
     "⟩": "rangle", "⊥": "perp", "∈": "in", "✓": "checkmark", "✗": "times", "{": "lbrace", "}": "rbrace",
 }  # fmt: skip
 _MATH = {character: f"\\{command} " for character, command in _COMMANDS.items()} | {
-    "−": "-", "*": r"^{\ast}", "°": r"^{\circ}", "%": r"\%", "½": r"\frac{1}{2}", "<": " < ", ">": " > ",
+    "−": "-", "′": "'", "*": r"^{\ast}", "°": r"^{\circ}", "%": r"\%", "½": r"\frac{1}{2}", "<": " < ", ">": " > ",
 }  # fmt: skip
 _ACCENTS = {"\u0303": "tilde", "\u0304": "bar", "\u0302": "hat"}
 _SCRIPTS = f"[{_RAISED}]+|[{_LOWERED}]+"
-_TOKEN = re.compile(rf"{_SCRIPTS}|(?:det|diag|rank|tr|exp|max|min)(?![a-z])|.[{''.join(_ACCENTS)}]|  +|.", re.DOTALL)
+_TOKEN = re.compile(
+    rf"{_SCRIPTS}|(?:det|diag|rank|sign|tr|exp|max|min)(?![a-z])|.[{''.join(_ACCENTS)}]|  +|.", re.DOTALL
+)
 _PROSE = {character: "\\" + character for character in "#$%&_{}"} | {
     "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "<": r"\textless{}",
     ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}", "*": "{*}", '"': r"\textquotedbl{}",

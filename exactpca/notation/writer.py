@@ -20,6 +20,7 @@ Names = Mapping[Any, str]
 """What to call a value wherever it occurs, such as "λ₁" for a named root."""
 
 SUM, QUOTIENT, PRODUCT, POWER, ATOM = range(5)
+DECIMAL_PLACES = 10
 _LETTER_OF = {name: letter for letter, name in GREEK.items()} | {"lamda": "λ"}
 _LATEX_FUNCTIONS = {"sin", "cos", "tan", "log", "sinh", "cosh", "tanh"}
 _WORDS = re.compile("abs|cos|det|eta|exp|inf|ln|mu|nan|np|nu|pi|sin|tan|xi")
@@ -72,6 +73,10 @@ def radical(radicand: Written, index: int = 2) -> Written:
     return Written(f"√{inner}" if index == 2 else f"{inner}^(1/{index})", latex, POWER)
 
 
+def norm(vector: Written) -> Written:
+    return Written(f"‖{vector.text}‖", f"\\Vert {vector.latex}\\Vert ")
+
+
 def power(base: Written, exponent: int) -> Written:
     if exponent == 1:
         return base
@@ -122,8 +127,9 @@ def total(terms: Sequence[Term]) -> Written:
 class Writer:
     """Walks an expression. It builds no sympy object on the way, which is what makes it fast."""
 
-    def __init__(self, names: Names | None = None) -> None:
-        self.names = names or {}
+    def __init__(self, names: Names | None = None, decimals: bool = False) -> None:
+        """With `decimals`, a fraction that has a short exact decimal is written as one."""
+        self.names, self.decimals = names or {}, decimals
 
     def __call__(self, value: Any) -> Written:
         if value.is_Rational:
@@ -166,6 +172,10 @@ class Writer:
         coefficient = _coefficient(value)
         p, q = (coefficient.p, coefficient.q) if times == 1 else (coefficient.p * times // coefficient.q, 1)
         above, below = [(0, digits(abs(p)))], [(0, digits(q))]
+        if self.decimals and value.is_Rational and q > 1 and 10**DECIMAL_PLACES % q == 0:
+            whole, rest = divmod(abs(p) * 10**DECIMAL_PLACES // q, 10**DECIMAL_PLACES)
+            text = f"{digits(whole).text}.{rest:0{DECIMAL_PLACES}}".rstrip("0")
+            above, below = [(0, Written(text, text))], []
         for factor in (value,) if value in self.names else sympy.Mul.make_args(value):
             if factor.is_Pow and factor.exp.is_Rational and factor.exp.p < 0:
                 below.append((_place(factor), self.power(factor.base, -factor.exp)))

@@ -44,7 +44,7 @@ def write_factor(value: Any, names: Names | None = None) -> Formula:
     >>> write_factor(sympy.Integer(-3)), write_factor(sympy.sqrt(2))
     ((−3), √2)
     """
-    return Formula(_multiplier(Writer(names)(value)))
+    return Formula(multiplier(Writer(names)(value)))
 
 
 def bracketed(inner: Formula) -> Formula:
@@ -65,7 +65,7 @@ def write_matrix(matrix: Any, names: Names | None = None, *, factor: bool = True
     entries = [entry for row in rows for entry in row]
     if factor and sum(entry != 0 for entry in entries) > min(matrix.shape) and (common := _over_root(entries)):
         wholes, below, root = common
-        scale = _multiplier(quotient(digits(1), product([digits(below), root])))
+        scale = multiplier(quotient(digits(1), product([digits(below), root])))
         cells = [write(whole) for whole in wholes]
         body = grid(cells[start : start + matrix.cols] for start in range(0, len(cells), matrix.cols))
         return Formula(scale, *body.pieces)
@@ -97,7 +97,7 @@ def _over_root(entries: Sequence[Any]) -> tuple[list[int], int, Written] | None:
     return (wholes, below, radical(digits(root.base.p))) if gcd(*wholes) == 1 else None
 
 
-def _multiplier(written: Written) -> Atom:
+def multiplier(written: Written) -> Atom:
     """A fraction needs brackets on one line of text, but not when it is stacked."""
     return Atom(written.at_least(PRODUCT).text, written.at_least(PRODUCT - 1).latex + " ")
 
@@ -111,15 +111,14 @@ def write_polynomial(coefficients: Sequence[Any], variable: str = "λ", names: N
     return Formula(Writer(names).polynomial(coefficients, named(variable)).atom)
 
 
-def write_pair(first: Any, second: Any, names: Names | None = None) -> Formula:
-    """Two values that differ in the sign of some terms, the upper sign giving the first.
+def write_pair(middle: Any, half: Any) -> Formula:
+    """The two values `middle` + `half` and `middle` − `half`.
 
-    >>> write_pair(1 + sympy.sqrt(2) / 2, 1 - sympy.sqrt(2) / 2)
+    >>> write_pair(sympy.S.One, sympy.sqrt(2) / 2)
     1 ± √2/2
     """
-    middle, half = (first + second) / 2, (first - second) / 2
     shared = [(term, False) for term in in_order(sympy.Add.make_args(middle)) if term != 0]
-    return Formula(Writer(names).sum(shared + [(term, True) for term in in_order(sympy.Add.make_args(half))]).atom)
+    return Formula(Writer().sum(shared + [(term, True) for term in in_order(sympy.Add.make_args(half))]).atom)
 
 
 def write_decimal(value: Any, digits: int = 4) -> Formula:
@@ -133,6 +132,14 @@ def write_decimal(value: Any, digits: int = 4) -> Formula:
     number = value if isinstance(value, float | complex) else value.evalf(digits + 10)
     parts = (number.real, number.imag) if isinstance(number, float | complex) else number.as_real_imag()
     real, imaginary = (Decimal(str(part)) for part in parts)
+    return write_complex(real, imaginary, digits)
+
+
+def write_complex(real: Decimal, imaginary: Decimal, digits: int) -> Formula:
+    """
+    >>> write_complex(Decimal(1), Decimal("-0.12345"), 3)
+    1 − 0.123i
+    """
     if not imaginary:
         return write_float(real, digits)
     size = "" if imaginary.copy_abs() == 1 else write_float(imaginary.copy_abs(), digits)

@@ -16,11 +16,11 @@ _CENTIMETRES_PER_PIXEL = 0.021
 
 
 class Shape(NamedTuple):
-    kind: Literal["line", "dashes", "dots", "arrow", "label"]
+    kind: Literal["line", "dashes", "dots", "arrow", "axis", "label"]
     points: Sequence[Point]
     colour: Literal["grey", "blue", "orange"] = "grey"
     label: str = ""
-    """A formula in Unicode. An arrow carries it at its tip."""
+    """A formula in Unicode. An arrow or an axis carries it at its end."""
 
 
 class Sketch(NamedTuple):
@@ -49,7 +49,7 @@ class Sketch(NamedTuple):
             ]
         for shape in self.shapes:
             moved = shape._replace(points=[at(*point) for point in shape.points])
-            placed += _arrow(moved) if shape.kind == "arrow" else [moved]
+            placed += _arrow(moved) if shape.kind in ("arrow", "axis") else [moved]
         return placed, width + 2 * _MARGIN, height + 36
 
     def svg(self) -> str:
@@ -109,5 +109,6 @@ def _arrow(arrow: Shape) -> list[Shape]:
     angle = atan2(y - y0, x - x0)
     first, second = ((x - 8 * cos(angle + turn), y - 8 * sin(angle + turn)) for turn in (0.4, -0.4))
     tip = (x + (9 + 3.5 * len(arrow.label)) * cos(angle), y + 12 * sin(angle))
-    line = Shape("line", [(x0, y0), (x, y), first, (x, y), second], arrow.colour)
+    head = [first, (x, y), second] if arrow.kind == "arrow" else []
+    line = Shape("line", [(x0, y0), (x, y), *head], arrow.colour)
     return [line, Shape("label", [tip], arrow.colour, arrow.label)]

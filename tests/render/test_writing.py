@@ -46,9 +46,9 @@ def test_polynomials_have_no_unit_coefficient_and_no_plus_minus():
 
 
 def test_pairs():
-    assert write_pair(a + b, a - b).text == "a ± b"
-    assert write_pair(I, -I).text == "±i"
-    assert write_pair((1 + sqrt(5)) / 2, (1 - sqrt(5)) / 2).text == "(1 ± √5)/2"
+    assert write_pair(a, b).text == "a ± b"
+    assert write_pair(sympy.S.Zero, I).text == "±i"
+    assert write_pair(Rational(1, 2), sqrt(5) / 2).text == "(1 ± √5)/2"
 
 
 def test_a_column_keeps_its_root_below_the_line():

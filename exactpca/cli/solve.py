@@ -1,0 +1,39 @@
+"""exactpca solve"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from exactpca.cli import common
+
+
+@click.command(cls=common.MatrixCommand, epilog=common.TASK_LIST)
+@common.task_argument
+@click.argument("matrix")
+@common.question_options
+@click.option(
+    "--detail",
+    type=click.Choice(["answer", "outline", "full"]),
+    help="Just the answer, the steps, or the steps with every row operation.  [default: outline]",
+)
+@click.option(
+    "--via",
+    type=click.Choice(["AtA", "AAt"]),
+    help="The product that an SVD is worked from.  [default: the smaller]",
+)
+@common.output_options
+@click.option("--fragment", is_flag=True, help="Leave out the LaTeX preamble or the HTML head.")
+def command(task: str, matrix: str, format: str | None, output: Path | None, fragment: bool, **options: Any) -> None:
+    """Show the worked solution of a problem.
+
+    MATRIX is text, a file, or - for standard input. An output file may end in .txt, .md, .tex, .html, .json or .pdf.
+
+    \b
+    exactpca solve svd "1 2; 3 6; 5 10"
+    exactpca solve pca data.csv --ddof 1 -o solution.html
+    """
+    from exactpca.solutions import solve
+
+    solution = solve(task, common.matrix_argument(matrix), **common.given(options))
+    common.emit(solution.document(), format, output, fragment=fragment, inputs=[matrix])

@@ -1,0 +1,227 @@
+"""Unit vectors as a person writes them: a whole-number vector over its length."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+from exactpca.algebra.expressions import to_sympy
+from exactpca.algebra.fields import Element
+from exactpca.algebra.functions import radical, squared_size
+from exactpca.algebra.radicals import sign_of
+from exactpca.algebra.terms import ONE, Term, number, total
+from exactpca.exact.columns import Column
+from exactpca.exact.display import legible
+from exactpca.exact.display.legible import LINE, Written
+from exactpca.exact.display.values import indexed, variable_of
+from exactpca.exact.enclosures import column_balls
+from exactpca.notation import writer
+from exactpca.notation.elements import MOST_LINES, Numbers, kept_lines, rounded, shortened, visible_content
+from exactpca.notation.formula import Formula, formula
+from exactpca.notation.writing import multiplier
+from exactpca.render import Block
+from exactpca.render.wording import say, show
+
+MOST_DEGREE = 6
+"""Past this degree, a vector of polynomials in λ is too long to be of use."""
+
+
+class Ray:
+    """A column as `sign`·`entries`/`length`. The sign is ±1, or holds the sign of a symbol."""
+
+    def __init__(self, base: Numbers, column: Column, entries: Sequence[Element] | None = None) -> None:
+        """`entries`, if given, are a real multiple of the column's direction."""
+        self.base, self.column = base, column
+        self.numbers = base.at(column.place, variable_of(base.field))
+        self.entries = list(self._tidy() if entries is None else entries)
+
+    @property
+    def stored(self) -> list[Element]:
+        direction = self.column.direction
+        return direction.entries if self.numbers.place else direction.coordinates.entries()
+
+    def _tidy(self) -> list[Element]:
+        """With a radical eigenvalue, the last entry is made a whole number, as row reduction leaves it."""
+        field, stored = self.numbers.field, self.stored
+        if not self.numbers.place or self.numbers.variable:
+            return stored
+        last = stored[self.column.direction.last]
+        scale = field.one / last if field.is_algebraic and field.conjugate(last) == last else field.one
+        return self.numbers.cleared([x * scale for x in stored])
+
+    @cached_property
+    def scale(self) -> Element:
+        """The entries over the stored direction."""
+        last = self.column.direction.last
+        return self.numbers.field.one if self.entries == self.stored else self.entries[last] / self.stored[last]
+
+    @cached_property
+    def sign(self) -> Term:
+        place, extension = self.column.place, self.column.direction.extension
+        anchor = self.column.anchor * (self.scale if self.numbers.place else extension.lift(self.scale))
+        return number(place.sign(anchor)) if extension.is_algebraic else sign_of(place.value(anchor))
+
+    @cached_property
+    def square(self) -> Element:
+        """Of the length."""
+        square = self.column.direction.squared_length
+        return (square if self.numbers.place else square.poly[0]) * self.scale * self.scale
+
+    @cached_property
+    def length(self) -> Term:
+        if self.numbers.place and not self.numbers.field.is_algebraic and not self.column.direction.weights:
+            squares = radical(total(squared_size(self.numbers.term(x)) for x in self.entries))
+            return squares if self.square.poly.degree() > 0 else self.numbers.root(self.square)
+        return self.numbers.root(self.square)
+
+    @property
+    def is_spelled(self) -> bool:
+        """Whether it has an exact form without a named root, of a size worth building."""
+        return not self.numbers.variable and legible.spelled(self.base, self.length, 60) is not None
+
+    def oriented(self, entries: Sequence[Element] | None = None) -> tuple[Term, list[Element]]:
+        """What is left of the sign once a plain −1 is taken into the entries, and those."""
+        entries = self.entries if entries is None else entries
+        return (ONE, [-x for x in entries]) if self.sign.rational == -1 else (self.sign, list(entries))
+
+    def over_length(self, numerator: Term) -> writer.Written:
+        """A root stays below the line, unless the quotient is simpler without it."""
+        spell, length = self.base.spell, self.length
+        simple = length.op == "surd" and len(length.data) == 1
+        if numerator.is_plain_zero or length.rational is not None or (length.op == "surd" and not simple):
+            return spell(numerator / length)
+        lead = length if simple else length.args[0] if length.op == "product" and length.args[0].op == "surd" else ONE
+        share = number(next(iter(lead.data.values()))) if len(lead.data) == 1 else ONE
+        top, root = numerator / share, length / share
+        if top.op == "surd":
+            if simple and len(top.data) == 1 and top.rational is None and min(top.data) > 0:
+                return spell(top / root)
+            below = number(visible_content([top]).q)
+            top, root = top * below, root * below
+        elif (quotient := to_sympy(top / root)).count_ops() < to_sympy(root).count_ops():
+            return writer.Writer()(quotient)
+        above = spell(top)
+        if above.text.startswith("−") and not (opposite := spell(-top)).text.startswith("−") and " " not in above.text:
+            return writer.total([("−", writer.quotient(opposite, spell(root)))])
+        return writer.quotient(above, spell(root))
+
+    def in_front(self, body: Formula, sign: Term = ONE) -> Formula:
+        """`body` with 1/length before it."""
+        spell = self.base._replace(decimals=False).spell
+        plain = self.length.rational is not None
+        scale = spell(sign / self.length) if plain else writer.quotient(spell(sign), spell(self.length))
+        return body if scale.text == "1" else Formula(multiplier(scale), *body.pieces)
+
+    def written(self) -> Formula:
+        """As in (1/√5)[1; 2]."""
+        sign, entries = self.oriented()
+        return self.in_front(self.numbers.matrix(self.numbers.field.matrix([[x] for x in entries])), sign)
+
+
+def over_lengths(rays: Sequence[Ray], columns: Sequence[Sequence[Element]], most: int) -> Formula | None:
+    """The matrix of these columns, each with the sign and over the length of its ray, if it is short."""
+    if not all(ray.is_spelled for ray in rays):
+        return None
+    signs, vectors = zip(*(ray.oriented(column) for ray, column in zip(rays, columns, strict=True)), strict=True)
+    shape, first = (len(vectors[0]), len(vectors)), rays[0]
+
+    def term(i: int, j: int) -> Term:
+        return rays[j].numbers.term(vectors[j][i])
+
+    if not (whole := legible.by_entries(first.base._replace(decimals=False), shape, term, most).exact):
+        return None
+    if len({ray.length.key for ray in rays}) == len({sign.key for sign in signs}) == 1:
+        if not any("/" in cell for cell in legible.cells_of(whole)):
+            return first.in_front(whole, signs[0])
+    return shortened(*shape, lambda i, j: Formula(rays[j].over_length(signs[j] * term(i, j)).atom), most)
+
+
+def decimal_columns(columns: Sequence[Column], height: int, most: int) -> Formula | None:
+    if columns[0].place.extension.sample:
+        return None
+    shown = kept_lines(len(columns), most)
+    balls: dict[int, Any] = dict(zip(shown, column_balls([columns[j] for j in shown]), strict=True))
+    return shortened(height, len(columns), lambda i, j: rounded(balls[j][i]), most)
+
+
+def unit_matrix(base: Numbers, columns: Sequence[Column], height: int, most: int = MOST_LINES) -> Written:
+    if not columns:
+        return Written(formula("[ ]"), None)
+    exact = None
+    if max(height, len(columns)) <= most and not any(column.place.is_named for column in columns):
+        if columns[0].direction.weights:
+            units = [column.unit() for column in columns]
+            exact = legible.by_entries(base, (height, len(units)), lambda i, j: units[j][i], most).exact
+        else:
+            rays = [Ray(base, column) for column in columns]
+            exact = over_lengths(rays, [ray.entries for ray in rays], most)
+    elif not any(column.place.extension.degree > 1 or column.direction.weights for column in columns):
+        kept = {j: Ray(base, columns[j]) for j in kept_lines(len(columns), most)}
+        if all(ray.is_spelled for ray in kept.values()):
+
+            def cell(i: int, j: int) -> Formula:
+                return Formula(kept[j].over_length(kept[j].sign * base.term(kept[j].entries[i])).atom)
+
+            exact = shortened(height, len(columns), cell, most)
+    if exact and exact.width > LINE and any(column.place.extension.degree > 1 for column in columns):
+        exact = None
+    return Written(exact, decimal_columns(columns, height, most) if not exact or legible.is_ugly(exact) else None)
+
+
+def polynomial_vector(ray: Ray) -> Formula | None:
+    """The entries of a ray at a named root, if they are short."""
+    coordinates = ray.column.direction.coordinates
+    longest = 4 * LINE if ray.base.field.sample else 3 * LINE
+    if coordinates.ncols() > MOST_DEGREE or not legible.is_short(ray.base, coordinates, MOST_LINES, longest):
+        return None
+    written = ray.numbers.matrix(ray.numbers.field.matrix([[x] for x in ray.entries]))
+    return written if written.width <= (longest if ray.base.field.sample else LINE - 10) else None
+
+
+def column_by_column(
+    base: Numbers, columns: Sequence[Column], unit: str, whole: str = "w", start: int = 0
+) -> Iterator[Block]:
+    """Exact forms for columns too long to stand side by side. A named root's vector is given once for all its kin.
+
+    The columns are numbered from `start`. Yields nothing unless every column can be given.
+    """
+    if len(columns) > MOST_LINES or columns[0].direction.coordinates.nrows() > MOST_LINES:
+        return
+    letter, weighted = variable_of(base.field), bool(columns[0].direction.weights)
+    directions = list(dict.fromkeys(column.direction for column in columns if column.place.is_named))
+    definitions, equations = {}, []
+    for j, column in enumerate(columns, start):
+        ray = Ray(base, column)
+        if column.place.is_named:
+            name = primed(whole, directions.index(column.direction))
+            if name not in definitions:
+                if not (vector := polynomial_vector(ray)):
+                    return
+                definitions[name] = formula("{}({}) = {}", name, letter, vector)
+            equations.append(formula("{} = {}", indexed(unit, j), normalized(ray, name, j, weighted)))
+        elif ray.is_spelled and not weighted:
+            equations.append(formula("{} = {}", indexed(unit, j), ray.written()))
+        else:
+            return
+    if definitions:
+        yield show(*definitions.values())
+    yield show(*equations)
+    if weighted:
+        yield say("Here $W$ is the diagonal matrix of the standard deviations.")
+
+
+def normalized(ray: Ray, name: str, position: int, weighted: bool = False) -> Formula:
+    """As in −w(λ₁)/‖w(λ₁)‖."""
+    vector = writer.named(f"{'W' * weighted}{name}({indexed(ray.numbers.variable or '', position)})")
+    unit = writer.quotient(vector, writer.norm(vector))
+    if ray.sign.is_open:
+        return formula("±{}", Formula(unit.atom))
+    return Formula(writer.total([("−" if ray.sign.rational == -1 else "+", unit)]).atom)
+
+
+def primed(letter: str, count: int) -> str:
+    return letter + "′" * count
+
+
+def by_columns(name: str, letter: str, count: int) -> Formula:
+    """As in V = [v₁ v₂]."""
+    return formula("{} = {}", name, shortened(1, count, lambda _, j: formula("{}", indexed(letter, j)), 6))

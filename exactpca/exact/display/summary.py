@@ -1,0 +1,224 @@
+"""A result without its working. Records display as one, and each worked solution ends with one."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from exactpca.algebra.arrays import Array
+from exactpca.algebra.terms import Term, number, total
+from exactpca.exact.columns import Column, is_quotient, whole_vector
+from exactpca.exact.display import legible, rays, values
+from exactpca.exact.display.legible import MOST_IN_ANSWER, Written
+from exactpca.exact.display.rays import Ray
+from exactpca.exact.display.values import indexed
+from exactpca.exact.eigen import Eigen
+from exactpca.exact.enclosures import column_balls
+from exactpca.exact.moments import Moments
+from exactpca.exact.principal import PCA
+from exactpca.exact.singular import SVD
+from exactpca.notation.elements import MOST_LINES, Numbers, kept_lines, rounded, shortened
+from exactpca.notation.formula import Formula, formula, join
+from exactpca.notation.writing import bracketed, write
+from exactpca.render import Block, Table, Text, prose
+from exactpca.render.wording import counted, listed, say, show
+
+_HUNDRED = number(100)
+_MOST_TABLE_ROWS = 150
+
+
+def star(numbers: Numbers) -> str:
+    """The mark of the adjoint."""
+    return "ᵀ" if numbers.field.is_real else "*"
+
+
+def data_conventions(moments: Moments) -> Text:
+    conventions, n = moments.conventions, moments.count
+    return prose(
+        "The data has {} of {}, one sample in each {}. Variances are divided by ${} = {}$.",
+        counted(n, "sample"),
+        counted(len(moments.sums), "feature"),
+        conventions.samples[:-1],
+        conventions.divisor_name,
+        conventions.divisor(n),
+    )
+
+
+def assumed(assumptions: Sequence[Any]) -> list[Block]:
+    written = [relation for relation in map(write, assumptions) if len(relation.text) <= 2 * legible.LINE]
+    if not assumptions:
+        return []
+    more = ["more conditions that are too long to print"] * (len(written) < len(assumptions))
+    return [say("This assumes {}.", listed([*written, *more]))]
+
+
+def vector_equation(numbers: Numbers, name: str, entries: Sequence[Term]) -> Formula:
+    """As in μ = (3, 6)."""
+    exact, decimal = legible.of_array(numbers, Array([entries]), MOST_IN_ANSWER)
+    forms = (form and bracketed(join(", ", map(Formula, form.pieces[0].rows[0]))) for form in (exact, decimal))  # type: ignore[union-attr]
+    return Written(*forms).after(name)
+
+
+def variance_table(numbers: Numbers, pca: PCA) -> Table:
+    letter, shares = values.variable_of(numbers.field), pca.share_terms
+    places = pca.spectrum.eigenvalues[: min(pca.count, _MOST_TABLE_ROWS)]
+    symbolic = any(share.is_open for share in shares)
+    rows: list[list[Text]] = []
+    for i, (place, share) in enumerate(zip(places, shares, strict=False)):
+        rows.append([str(i + 1), legible.equated(numbers, indexed(letter, i), place.term, values.digits_for(place))])
+        if symbolic:
+            rows[-1].append(legible.spelled(numbers, share) or formula("{}/∑{}ᵢ", indexed(letter, i), letter))
+        else:
+            exact = legible.spelled(numbers._replace(decimals=False), share, 9) if share.rational is not None else None
+            fraction = formula("{} {} ", exact, "=" if _is_round(share) else "≈") if exact and "/" in exact.text else ""
+            rows[-1] += [
+                formula("{}{}", fraction, _percent(share)),
+                _percent(total(shares[: i + 1]), i + 1 == pca.spectrum.rank),
+            ]
+    return Table(
+        ["Component", "Variance", "Share", "Running total"][: 3 if symbolic else 4],
+        rows,
+        "llrr"[: 3 if symbolic else 4],
+    )
+
+
+def _is_round(share: Term) -> bool:
+    value = share.rational
+    return value is not None and (value * 10**4).q == 1
+
+
+def _percent(share: Term, whole: bool = False) -> Formula:
+    """`whole` spares the proof that a sum of many named roots is exactly 1."""
+    return formula("{}%", formula("100") if whole else rounded(_HUNDRED * share))
+
+
+class Summary:
+    def __init__(self, numbers: Numbers) -> None:
+        self.numbers = numbers
+        self.blocks: list[Block] = []
+        self.is_abridged = False
+
+    def say(self, template: str, *parts: Text | int) -> None:
+        self.blocks.append(say(template, *parts))
+
+    def finished(self, assumptions: Sequence[Any] = ()) -> list[Block]:
+        note = (
+            "What is left out, or given only in decimals, is too long to print. The result in Python holds it exactly."
+        )
+        return [*self.blocks, *assumed(assumptions), *[say(note)] * self.is_abridged]
+
+    def matrix(self, name: Formula | str, written: Written) -> None:
+        self.is_abridged |= not written.is_whole
+        if any(written):
+            self.blocks.append(show(written.after(name)))
+
+    def array(self, name: Formula | str, array: Array, most: int = MOST_IN_ANSWER) -> None:
+        self.matrix(name, legible.of_array(self.numbers, array, most))
+
+    def mean(self, name: str, entries: Sequence[Term]) -> None:
+        self.blocks.append(show(vector_equation(self.numbers, name, entries)))
+
+    def unit_columns(self, name: str, unit: str, columns: Sequence[Column], height: int, known: int = 0) -> bool:
+        """The first `known` columns need no exact form at a named root. Returns whether they went without."""
+        most = MOST_IN_ANSWER if len(columns) <= MOST_IN_ANSWER >= height else MOST_LINES
+        written = rays.unit_matrix(self.numbers, columns, height, most)
+        if written.exact:
+            self.matrix(name, written)
+            return False
+        start = known if not all(Ray(self.numbers, column).is_spelled for column in columns[:known]) else 0
+        apart = list(rays.column_by_column(self.numbers, columns[start:], unit, start=start)) if columns[start:] else []
+        self.is_abridged |= (len(columns) > start and not apart) or max(height, len(columns)) > most
+        self.blocks += apart
+        self.blocks.append(show(written.after(rays.by_columns(name, unit, len(columns)))))
+        return bool(start)
+
+    def eigenvalues(self, eigen: Eigen) -> None:
+        found = values.eigenvalues(eigen.spectrum)
+        self.blocks += [*values.listing(self.numbers, found), *values.named_roots(self.numbers, found)]
+
+    def eigen(self, eigen: Eigen, name: str) -> None:
+        self.eigenvalues(eigen)
+        size, count = eigen.spectrum.size, len(eigen.columns)
+        if eigen.is_orthonormal:
+            self.unit_columns(name, "v", eigen.columns, size)
+            return
+        written = whole_matrix(self.numbers, eigen, MOST_IN_ANSWER)
+        apart = [] if written.exact else whole_columns(self.numbers, eigen)
+        self.blocks += apart
+        if apart:
+            self.blocks.append(show(written.after(rays.by_columns(name, "v", count))))
+        else:
+            self.matrix(name, written)
+        if count < size:
+            owners = [next(v for v in values.eigenvalues(eigen.spectrum) if v.place is c.place) for c in eigen.columns]
+            self.say(
+                "The matrix is not diagonalizable: it has only {}, for {}.",
+                counted(count, "independent eigenvector"),
+                listed(formula("{}", indexed(owner.letter, owner.indices[0])) for owner in owners),
+            )
+
+    def singular_values(self, svd: SVD) -> None:
+        found = values.eigenvalues(svd.spectrum, min(svd.source.shape))
+        roots = [values.singular_value(self.numbers, value, svd.value_terms[value.indices[0]]) for value in found]
+        self.blocks += [show(*roots), *values.named_roots(self.numbers, found)]
+
+    def svd(self, svd: SVD, U: str = "U", Sigma: str = "Σ", V: str = "V") -> None:
+        m, n = svd.source.shape
+        self.singular_values(svd)
+        if not min(svd.shape):
+            self.say("The rank is 0, so the compact factors ${}$, ${}$ and ${}$ have no columns.", U, Sigma, V)
+            return
+        if self.unit_columns(U, "u", svd.left_columns, m, known=svd.rank):
+            self.say("Exactly, $uᵢ = Avᵢ/σᵢ$ for $i ≤ {}$.", svd.rank)
+        diagonal = values.diagonal(self.numbers, "σ", svd.value_terms, svd.shape, MOST_LINES)
+        self.blocks.append(show(diagonal.after(Sigma)))
+        self.unit_columns(V, "v", svd.right_columns, n)
+
+    def pca(self, pca: PCA, name: str, table: bool = True) -> None:
+        found = values.eigenvalues(pca.spectrum, pca.count)
+        if table:
+            self.blocks.append(variance_table(self.numbers, pca))
+            self.is_abridged |= pca.count > _MOST_TABLE_ROWS
+        else:
+            self.blocks += [say("The variances are"), *values.listing(self.numbers, found)]
+        self.blocks += values.named_roots(self.numbers, found)
+        kind = "correlation" if pca.conventions.standardize else "covariance"
+        self.say("The components, which are unit eigenvectors of the {} matrix, are the columns of", kind)
+        self.unit_columns(name, "v", pca.columns, pca.spectrum.size)
+
+
+def whole_matrix(numbers: Numbers, eigen: Eigen, most: int = MOST_LINES) -> Written:
+    """The eigenvectors of `eig`."""
+    columns, size = eigen.columns, eigen.spectrum.size
+    kept = {j: columns[j] for j in kept_lines(len(columns), most)}
+    quotients = {j: column for j, column in kept.items() if is_quotient(column)}
+    vectors: dict[int, Sequence[Any]] = {j: whole_vector(c) for j, c in kept.items() if j not in quotients}
+    if not quotients:
+        return legible.by_entries(
+            numbers._replace(decimals=False), (size, len(columns)), lambda i, j: vectors[j][i], most
+        )
+    vectors |= zip(quotients, column_balls(list(quotients.values()), unit=False), strict=True)
+    return Written(None, shortened(size, len(columns), lambda i, j: rounded(vectors[j][i]), most))
+
+
+def whole_columns(numbers: Numbers, eigen: Eigen) -> list[Block]:
+    """They again, one at a time, with a named root's vector given once for all its kin."""
+    if eigen.spectrum.size > MOST_LINES:
+        return []
+    letter = values.variable_of(numbers.field)
+    position = {value.place: value.indices[0] for value in values.eigenvalues(eigen.spectrum)}
+    names: dict[Any, str] = {}
+    definitions, equations = [], []
+    for j, column in enumerate(eigen.columns):
+        if not column.place.is_named:
+            vector = legible.of_array(numbers, Array([x] for x in whole_vector(column))).exact
+        elif column.direction in names:
+            vector = formula("{}({})", names[column.direction], indexed(letter, position[column.place]))
+        elif general := rays.polynomial_vector(Ray(numbers, column)):
+            names[column.direction] = name = rays.primed("w", len(names))
+            definitions.append(formula("{}({}) = {}", name, letter, general))
+            vector = formula("{}({})", name, indexed(letter, position[column.place]))
+        else:
+            return []
+        if vector is None:
+            return []
+        equations.append(formula("{} = {}", indexed("v", j), vector))
+    return [show(*group) for group in (definitions, equations) if group]

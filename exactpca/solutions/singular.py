@@ -1,0 +1,371 @@
+"""The tasks svd and low-rank."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from exactpca.algebra.arrays import Array
+from exactpca.exact.columns import Column
+from exactpca.exact.display import legible, values
+from exactpca.exact.display.rays import Ray, by_columns, unit_matrix
+from exactpca.exact.display.summary import Summary
+from exactpca.exact.display.values import in_words, indexed
+from exactpca.exact.singular import SVD
+from exactpca.exact.spectrum import Spectrum
+from exactpca.inputs.exact import terms_of
+from exactpca.notation import writer
+from exactpca.notation.elements import MOST_LINES
+from exactpca.notation.formula import Formula, formula, join
+from exactpca.notation.typography import subscript
+from exactpca.render import Block, Text, prose
+from exactpca.render.wording import counted, say, sentences, show
+from exactpca.solutions import figures, kept, shown
+from exactpca.solutions.eigen import diagonalize, hand_sized
+from exactpca.solutions.eigenspaces import null_space
+from exactpca.solutions.orthogonal import length, minus_signs, squared_size, unit_vector
+from exactpca.solutions.shown import Shown, aside, chain
+from exactpca.solutions.steps import Working
+from exactpca.tasks.keys import frobenius_error
+
+_MOST_FORMED = 150
+
+
+class Side(NamedTuple):
+    """U or V."""
+
+    part: str
+    unit: str
+    whole: str
+    columns: Sequence[Column]
+    size: int
+
+
+def sides(svd: SVD, count: int | None = None) -> tuple[Side, Side]:
+    """V and U, each with all its columns or with the first `count`."""
+    m, n = svd.source.shape
+    return Side("V", "v", "w", svd.right_columns[:count], n), Side("U", "u", "y", svd.left_columns[:count], m)
+
+
+def _goes_left(work: Working) -> bool:
+    """Whether the working starts from AA*, which gives U first."""
+    m, n = work.question.source.shape
+    if own := work.kept.keys() & {"U", "V"}:
+        return "V" not in own
+    return work.via == "AAt" if work.via else m < n
+
+
+def gram(work: Working, left: Shown, right: Shown, name: str | None = None) -> tuple[Shown | None, Block]:
+    """A product of A and its adjoint, if it is small enough to form, and the equation that gives it."""
+    size = left.value.nrows()
+    letters = Formula(*formula("{} = ", name).pieces * bool(name), *left.formula.pieces, *right.formula.pieces)
+    if size > _MOST_FORMED:
+        return None, say("${}$ is {}×{}, which is too large to write down.", letters, size, size)
+    product = left * right
+    working = chain(product.written_as(letters), work.product(left, right))
+    return product, work.result(working, product.value, brief=True)
+
+
+def _first_factor(work: Working, svd: SVD, side: Side) -> None:
+    A, star = work.A, work.star
+    left, right = (A, A.adjoint) if side.part == "U" else (A.adjoint, A)
+    name, letter = left.formula.text + right.formula.text, work.letter(side.part)
+    G, equation = gram(work, left, right, work.question.letters.get("gram"))
+    other, Sigma = sum(svd.source.shape) - side.size, work.letter("Sigma")
+    middle = f"{Sigma}{Sigma}ᵀ" if side.part == "U" else f"{Sigma}ᵀ{Sigma}"
+    reason = sentences(
+        prose("If ${}$, then ${} = {}({}){}{}$.", factorization(work), name, letter, middle, letter, star),
+        prose(
+            "So its eigenvectors are the columns of ${}$, and its eigenvalues are the squared singular values.", letter
+        ),
+        prose(
+            "One could start from ${}{}$ instead{}.",
+            right.formula,
+            left.formula,
+            ", but that is larger" if other > side.size else "",
+        ),
+    )
+    work.step(prose("Form ${}$", name), "gram", reason, [equation])
+    G = G and hand_sized(work, name, G.value)
+    spectrum = svd.spectrum
+    if side.part == "U" and side.size != other and side.size <= _MOST_FORMED:
+        spectrum = Spectrum.of_product(work.numbers.field, left.value, right.value)
+    elif side.part == "U" and side.size != other:
+        name, G = right.formula.text + left.formula.text, None
+    count = None if spectrum.size <= MOST_LINES else min(svd.source.shape)
+    diagonalize(work, name, G, spectrum, side.columns, side.part, count=count, whole=side.whole, unit=side.unit)
+
+
+def singular_values(work: Working, svd: SVD, remark: Text | None = None) -> None:
+    summary, (m, n) = Summary(work.numbers), svd.shape
+    summary.singular_values(svd)
+    Sigma = work.letter("Sigma")
+    reason = sentences(
+        "They are the square roots of the eigenvalues.",
+        prose("{} not zero, so $A$ has rank {}.", f"{svd.rank} of them {'is' if svd.rank == 1 else 'are'}", svd.rank)
+        if svd.rank
+        else prose("All are zero, since $A$ is the zero matrix."),
+        prose("${}$ is {}×{}, with them on its diagonal.", Sigma, m, n) if min(m, n) else None,
+        remark,
+    )
+    diagonal = values.diagonal(work.numbers, "σ", svd.value_terms, svd.shape, MOST_LINES).after(Sigma)
+    work.step("The singular values", "Sigma", reason, [summary.blocks[0], show(diagonal) if min(m, n) else None])
+
+
+def _sigma(svd: SVD, ray: Ray, index: int) -> Shown:
+    extension = ray.column.place.extension
+    square = extension.generator if ray.numbers.place else -extension.modulus[0]
+    return shown.rooted(ray.numbers, square, svd.value_terms[index])
+
+
+def _partner(work: Working, M: Shown, source: Ray, target: Ray, names: tuple[str, str], index: int) -> Formula | None:
+    """As in u₁ = Av₁/σ₁ = … = (1/√35)[1; 3; 5]."""
+    numbers, svd = source.numbers, work.question.svd
+    if not (source.is_spelled and target.is_spelled and legible.spelled(work.numbers, svd.value_terms[index], 60)):
+        return None
+    matrix = shown.matrix(numbers, numbers.lifted(M.value))
+    v, u, sigma = unit_vector(source), unit_vector(target), _sigma(svd, source, index)
+    letters = matrix.written_as(M.formula) * v.called(indexed(names[0], index)) / sigma.called(indexed("σ", index))
+    links: list[Shown | None] = []
+    if not source.sign.is_open:
+        norm = shown.rooted(numbers, source.square, source.length)
+        divisors = [x for x in (sigma, norm) if x.formula.text != "1"]
+        w = shown.column(numbers, source.oriented()[1])
+        links = [matrix * w, shown.matrix(numbers, matrix.value * w.value)]
+        if divisors:
+            scale = (divisors[0] * divisors[1] if divisors[1:] else divisors[0]).reciprocal()
+            links = [link and scale * link for link in links]
+        while links and not work.is_full and 18 + sum(x.formula.width + 3 for x in (*links, u) if x) > legible.LINE:
+            del links[0]
+    return chain(u.called(indexed(names[1], index)), letters, *links, u)
+
+
+def _own_partners(work: Working, svd: SVD, M: Shown, first: Side, second: Side) -> Block:
+    """For a basis that is not the conventional one, in the student's own radicals."""
+    images = (terms_of(work.numbers.field, M.value) @ work.kept[first.part]).columns
+    found = (kept.over_own_length(image, svd.value_terms[: svd.rank], work.numbers.field.sample) for image in images)
+    vectors = {j: legible.of_array(work.numbers, Array.of_columns([u])) for j, u in enumerate(found) if u}
+    return show(*(written.after(indexed(second.unit, j), brief=True) for j, written in vectors.items()))
+
+
+def partners(work: Working, svd: SVD, first: Side, second: Side) -> Side | None:
+    """The step from one factor to the other. Returns the second as it came out, unless it has a student's basis."""
+    M, rank = work.A if first.part == "V" else work.A.adjoint, min(svd.rank, len(first.columns))
+    if not rank:
+        return second
+    rule = formula("{}ᵢ = {}{}ᵢ/σᵢ", second.unit, M.formula, first.unit)
+    reason = sentences(
+        prose("For each singular value that is not zero, ${}$. These are orthonormal automatically.", rule),
+        prose("Their signs are not free: they follow from those of the ${}ᵢ$.", first.unit),
+    )
+    title = prose("The columns of ${}$", work.letter(second.part))
+    blocks: list[Block] = []
+    if first.part in work.kept:
+        blocks += kept.own_matrix(work, first.part)
+        if (flips := kept.signs_against(work.kept[first.part], first.columns[:rank])) is None:
+            work.step(title, second.part, reason, [*blocks, _own_partners(work, svd, M, first, second)])
+            return None
+        first, second = (side._replace(columns=kept.flipped(side.columns, flips)) for side in (first, second))
+    missing = list(range(rank))
+    if work.by_hand(M.value):
+        for i in range(rank):
+            source, target = Ray(work.numbers, first.columns[i]), Ray(work.numbers, second.columns[i])
+            if equation := _partner(work, M, source, target, (first.unit, second.unit), i):
+                blocks.append(show(equation))
+                missing.remove(i)
+    if missing:
+        blocks.append(say("For {} the exact products are too long to show.", in_words(second.unit, missing)))
+    if len(second.columns) == rank:
+        blocks.append(_whole_factor(work, second))
+    work.step(title, second.part, reason, blocks)
+    return second
+
+
+def _whole_factor(work: Working, side: Side) -> Block:
+    letters = by_columns(work.letter(side.part), side.unit, len(side.columns))
+    return show(unit_matrix(work.numbers, side.columns, side.size).after(letters, brief=True))
+
+
+def complete(work: Working, svd: SVD, side: Side, assembled: bool = True) -> None:
+    """The columns that no singular value gives. Unless `assembled`, the columns before them are a student's."""
+    extra = range(svd.rank, len(side.columns))
+    if not extra:
+        return
+    M, letter = work.A.adjoint if side.part == "U" else work.A, work.letter(side.part)
+    reason = sentences(
+        prose("${}$ needs {}.", letter, counted(len(extra), "more column" if svd.rank else "column")),
+        prose(
+            "A vector is orthogonal to the {} found so far exactly when ${}x = 0$.",
+            "columns" if svd.rank > 1 else "column",
+            M.formula,
+        )
+        if svd.rank
+        else prose("Any orthonormal basis will do."),
+    )
+    blocks: list[Block | None] = []
+    if side.part in work.kept and work.kept[side.part].shape[1] == len(side.columns):
+        blocks, assembled = [say("Your own last columns serve, as would those below.")], False
+    rays = {j: Ray(work.numbers, side.columns[j]) for j in extra} if work.by_hand(M.value) else {}
+    if rays and all(ray.is_spelled for ray in rays.values()):
+        blocks += null_space(work, M, rays, side.whole, orthogonal=True)
+        signs = prose("Either sign will do.") if len(rays) == 1 else None
+        blocks.append(
+            sentences(
+                "Divide by the length." if len(rays) == 1 else "Divide by the lengths.",
+                signs,
+                minus_signs(rays, side.unit),
+            )
+        )
+        blocks.append(show(*(length(ray, indexed(side.whole, j)) for j, ray in rays.items())))
+    else:
+        blocks.append(say("Row reduction and Gram-Schmidt find them. That arithmetic is too long to show."))
+    if assembled:
+        blocks.append(_whole_factor(work, side))
+    else:
+        letters = formula("[{}]", join(" ", values.names(side.unit, extra)))
+        blocks.append(show(unit_matrix(work.numbers, side.columns[svd.rank :], side.size).after(letters, brief=True)))
+    work.step(prose("Complete ${}$", letter), side.part, reason, blocks)
+
+
+def factorization(work: Working) -> Formula:
+    return formula("A = {}{}{}{}", work.letter("U"), work.letter("Sigma"), work.letter("V"), work.star)
+
+
+def _layers(work: Working, svd: SVD, count: int) -> Iterator[tuple[Shown, Shown]]:
+    """Each σuv* in letters, and as a number times a column times a row, in which the square roots have cancelled."""
+    for i, (right, left) in enumerate(zip(svd.right_columns[:count], svd.left_columns, strict=False)):
+        v, u = Ray(work.numbers, right), Ray(work.numbers, left)
+        numbers, field = v.numbers, v.numbers.field
+        w, y = shown.column(numbers, v.oriented()[1]), shown.column(numbers, u.oriented()[1])
+        image = numbers.lifted(svd.source.matrix) * w.value
+        last = left.direction.last
+        scale = shown.scalar(numbers, image[last, 0] / y.value[last, 0] / v.square)
+        outer = shown.combination([(scale, y * shown.matrix(numbers, field.adjoint(w.value)))])
+        letters = _sigma(svd, v, i).called(indexed("σ", i)) * unit_vector(u).called(indexed("u", i))
+        yield (letters * unit_vector(v).called(indexed("v", i)).adjoint).known_as(outer), outer
+
+
+def _has_plain_layers(work: Working, svd: SVD, count: int, most_degree: int = 1) -> bool:
+    columns = svd.right_columns[:count]
+    plain = count > 0 and all(column.place.extension.degree <= most_degree for column in columns)
+    return plain and work.by_hand(svd.source.matrix) and all(Ray(work.numbers, c).is_spelled for c in columns)
+
+
+def check(work: Working, svd: SVD) -> None:
+    svd.verify()
+    numbers, field, A = work.numbers, work.numbers.field, work.A
+    U, V, star = work.letter("U"), work.letter("V"), work.star
+    blocks: list[Block] = []
+    if _has_plain_layers(work, svd, svd.rank):
+        letters, outers = zip(*_layers(work, svd, svd.rank), strict=True)
+        reason = prose("Multiplied out, the factors must give $A$ back.")
+        blocks.append(show(chain(shown.total(letters), aside(shown.total(outers), 90), work.spelled(A), A)))
+    else:
+        reason = prose("The squares of the singular values must add up to the squares of all the entries.")
+        sums = Shown(numbers, -svd.spectrum.polynomial[svd.spectrum.size - 1], _squares(range(min(svd.source.shape))))
+        entries = A.value.entries()
+        value = field.dot(map(field.conjugate, entries), entries)
+        if legible.spelled(numbers, numbers.term(value)):
+            squares = (
+                shown.total(squared_size(shown.scalar(numbers, x)) for x in entries) if work.by_hand(A.value) else None
+            )
+            blocks.append(show(chain(sums, shown.scalar(numbers, value), squares and aside(squares, 80))))
+    blocks.append(
+        say(
+            "Exact arithmetic confirms that ${}$, ${}{}{} = I$ and ${}{}{} = I$.",
+            factorization(work),
+            U,
+            star,
+            U,
+            V,
+            star,
+            V,
+        )
+    )
+    work.step("Check", None, sentences(reason), [*blocks, *figures.of_svd(svd)])
+
+
+def _squares(indices: range) -> Formula:
+    return join(" + ", (name if name.text == "…" else formula("{}²", name) for name in values.names("σ", indices)))
+
+
+def _up_to_partners(work: Working, count: int | None = None) -> tuple[Side, Side | None]:
+    svd = work.question.svd
+    first, second = sides(svd, count)[:: -1 if _goes_left(work) else 1]
+    _first_factor(work, svd, first)
+    singular_values(work, svd)
+    return second, partners(work, svd, first, second)
+
+
+def svd_task(work: Working) -> None:
+    second, found = _up_to_partners(work)
+    complete(work, work.question.svd, found or second, assembled=found is not None)
+    check(work, work.question.svd)
+
+
+def svd_answer(work: Working) -> list[Block]:
+    summary, svd = Summary(work.numbers), work.question.svd
+    summary.say("${}$, with", factorization(work))
+    summary.svd(svd, work.letter("U"), work.letter("Sigma"), work.letter("V"))
+    return summary.finished(svd.assumptions)
+
+
+def approximation_name(work: Working) -> str:
+    return work.letter("approximation").replace("ₖ", subscript(work.question.k))
+
+
+def _error(work: Working) -> Formula:
+    question = work.question
+    svd, k = question.svd, question.k or 0
+    name = formula("‖A − {}‖", approximation_name(work))
+    if k < svd.rank:
+        rest = _squares(range(k, svd.rank))
+        root = Formula(writer.radical(writer.Written(rest.text, rest.latex, writer.SUM)).atom)
+        name = formula("{} = {}", name, root if k + 1 < svd.rank else indexed("σ", k))
+    return legible.equated(work.numbers, name, frobenius_error(svd.spectrum, k))
+
+
+def low_rank(work: Working) -> None:
+    svd, k, name = work.question.svd, work.question.k or 0, approximation_name(work)
+    count = min(k, svd.rank)
+    _up_to_partners(work, count)
+    svd.verify()
+    best = svd.truncated_terms(k)
+    terms = [formula("{}{}{}{}", *(indexed(x, i) for x in "σuv"), work.star) for i in range(count)]
+    working = (
+        formula("{} = {}", name, join(" + ", terms if count <= 4 else [terms[0], "…", terms[-1]]))
+        if terms
+        else formula("{}", name)
+    )
+    if _has_plain_layers(work, svd, count, 2 if count == 1 else 1):
+        letters, outers = zip(*_layers(work, svd, count), strict=True)
+        found = shown.total(letters)
+        pairs = zip(found.value.entries(), best.entries, strict=True)
+        shown.require(all(shown.agrees(shown.scalar(found.numbers, x), term) for x, term in pairs), working)
+        working = chain(found.called(name), found, aside(shown.total(outers), 90))
+    places = svd.spectrum.eigenvalues
+    reason = sentences(
+        prose(
+            "By the Eckart-Young theorem, the first {} of $A = ∑σᵢuᵢvᵢ{}$ {} a best approximation.",
+            counted(k, "term") if k != 1 else "term",
+            work.star,
+            "give" if k != 1 else "gives",
+        ),
+        prose("$A$ has rank {} already, so nothing is lost.", svd.rank) if k >= svd.rank else None,
+        prose("Since ${} = {}$, other choices are just as good.", indexed("σ", k - 1), indexed("σ", k))
+        if 0 < k < svd.rank and places[k - 1] is places[k]
+        else None,
+    )
+    work.step(
+        "Keep the largest terms",
+        "approximation",
+        reason,
+        [show(legible.of_array(work.numbers, best).after(working, brief=True))],
+    )
+    reason = say("The error is what was dropped. Its Frobenius norm is the root of the sum of its squared entries.")
+    work.step("The error", "error", reason, [show(_error(work))])
+
+
+def low_rank_answer(work: Working) -> list[Block]:
+    summary, svd = Summary(work.numbers), work.question.svd
+    summary.array(approximation_name(work), svd.truncated_terms(work.question.k or 0))
+    summary.say("Its error in the Frobenius norm is ${}$.", _error(work))
+    return summary.finished(svd.assumptions)

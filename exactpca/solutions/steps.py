@@ -1,0 +1,100 @@
+"""A step of a solution, and the list that steps are gathered in."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+from exactpca.algebra.arrays import Array
+from exactpca.algebra.fields import Matrix
+from exactpca.exact.display import legible
+from exactpca.exact.display.summary import star
+from exactpca.notation.elements import Numbers
+from exactpca.notation.formula import Formula, formula
+from exactpca.render import Block, Displayable, Document, Paragraph, Section, Text, prose
+from exactpca.render.wording import say, show
+from exactpca.solutions import shown
+from exactpca.solutions.shown import Shown
+from exactpca.tasks.question import Question
+
+Detail = Literal["answer", "outline", "full"]
+Via = Literal["AtA", "AAt"]
+DETAILS = ("answer", "outline", "full")
+
+_MOST_BY_HAND = {"answer": 0, "outline": 6, "full": 8}
+"""The rows or columns up to which the arithmetic is shown."""
+
+
+@dataclass(frozen=True, repr=False)
+class Step(Displayable):
+    """One move of the working. Its first block gives the reason."""
+
+    title: Text
+    part: str | None
+    """The part of the answer that it works towards."""
+    blocks: Sequence[Block]
+    label: str = ""
+    """Its number, or its letter on a worksheet."""
+
+    @property
+    def section(self) -> Section:
+        return Section(prose("{} {}", self.label, self.title) if self.label else self.title, self.blocks)
+
+    def document(self) -> Document:
+        return Document("", [self.section])
+
+
+@dataclass
+class Working:
+    question: Question
+    detail: Detail = "outline"
+    via: Via | None = None
+    kept: Mapping[str, Array] = field(default_factory=dict)
+    """A student's accepted matrices, which later steps build on."""
+    steps: list[Step] = field(default_factory=list)
+
+    @cached_property
+    def numbers(self) -> Numbers:
+        return Numbers.of(self.question.source.field, self.question.source.matrix)
+
+    @property
+    def is_full(self) -> bool:
+        return self.detail == "full"
+
+    @property
+    def star(self) -> str:
+        return star(self.numbers)
+
+    @property
+    def most(self) -> int:
+        return _MOST_BY_HAND[self.detail]
+
+    def letter(self, part: str) -> str:
+        return self.question.letter(part)
+
+    @property
+    def A(self) -> Shown:
+        return self.named("A", self.question.source.matrix)
+
+    def named(self, name: str, matrix: Matrix) -> Shown:
+        return Shown(self.numbers, matrix, formula("{}", name), is_letter=True)
+
+    def by_hand(self, matrix: Matrix) -> bool:
+        return legible.is_short(self.numbers, matrix, self.most)
+
+    def spelled(self, matrix: Shown) -> Shown | None:
+        """With its entries written out, if they are few and short."""
+        return shown.matrix(self.numbers, matrix.value) if self.by_hand(matrix.value) else None
+
+    def product(self, left: Shown, right: Shown) -> Shown | None:
+        """With both matrices written out, if that is short."""
+        first, second = self.spelled(left), self.spelled(right)
+        return shown.aside(first * second, 90) if first and second else None
+
+    def result(self, working: Formula, matrix: Matrix, *, brief: bool = False) -> Block:
+        """A chain of equations, and then the matrix that it comes to."""
+        written = legible.of_matrix(self.numbers, matrix)
+        return show(written.after(working, brief=brief)) if any(written) else say("${}$ is too long to print.", working)
+
+    def step(self, title: Text, part: str | None, reason: Paragraph, blocks: Iterable[Block | None] = ()) -> None:
+        self.steps.append(Step(title, part, (reason, *filter(None, blocks))))
