@@ -47,3 +47,4 @@ TEXT_FILE_BYTES = Limit(
 GENERATED_SIZE = Limit(6, "a side of a generated matrix", "a larger one is not fit for hand work")
 GENERATED_SAMPLES = Limit(20, "the samples of generated data", "more are not fit for hand work")
 GENERATED_COUNT = Limit(100_000, "the problems generated at once", "ask for them in batches")
+SUBMISSION_BYTES = Limit(1_000_000, "the bytes in a student's answer file", "hand in the answers alone")
