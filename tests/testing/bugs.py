@@ -140,7 +140,9 @@ def forgets_to_swap_back_when_wide(A):
 
 @bug("svd")
 def divides_by_a_zero_sigma(A):
-    return textbook_svd(A)
+    U, s, Vt = thin(A)
+    s *= s > 1e-14 * s[0]
+    return U * s / s, s, Vt
 
 
 @bug("svd")
@@ -199,6 +201,17 @@ def goes_through_the_gram_matrix(A):
     values, V = descending(A.T @ A)
     U, triangle = np.linalg.qr(A @ V)
     return U * np.where(triangle.diagonal() < 0, -1, 1), np.sqrt(np.abs(values)), V.T
+
+
+@bug("svd", verdict="unstable")
+def follows_the_textbook_at_full_rank(A):
+    return textbook_svd(A) if np.linalg.matrix_rank(A) == min(A.shape) else svd(A)
+
+
+@bug("svd")
+def fails_one_time_in_twenty(A):
+    U, s, Vt = svd(A)
+    return U, s + (np.random.random() < 0.05), Vt
 
 
 @bug("svd", verdict="unstable")

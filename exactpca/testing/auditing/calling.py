@@ -6,6 +6,7 @@ import random
 import sys
 import traceback
 import warnings
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from pathlib import Path
@@ -27,6 +28,7 @@ _RECORD_FIELDS = {
     "eigh": ("values", "vectors"),
     "pca": ("variances", "components"),
 }
+_HERE = Path(__file__).parent
 _MOST_CHARACTERS = 300
 _MOST_ENTRIES = 10**5
 """A result of the wrong shape is kept for diagnosis only up to this size."""
@@ -93,9 +95,13 @@ def _import_line(module: str, name: str) -> str:
 
 def describe(error: BaseException) -> str:
     frames = traceback.extract_tb(error.__traceback__)
-    own = [frame for frame in frames if frame.filename != __file__ and "importlib" not in frame.filename]
+    own = [frame for frame in frames if Path(frame.filename).parent != _HERE and "importlib" not in frame.filename]
     where = f" ({Path(own[0].filename).name}, line {own[0].lineno})" if own else ""
-    return " ".join(traceback.format_exception_only(error)[-1].split())[:_MOST_CHARACTERS] + where
+    try:
+        words = f"{type(error).__name__}: {error}".removesuffix(": ")
+    except Exception:  # its __str__ is the function's code too
+        words = type(error).__name__
+    return " ".join(words.split())[:_MOST_CHARACTERS] + where
 
 
 @contextmanager
@@ -115,10 +121,10 @@ class _Sink(io.StringIO):
 
 
 def call(function: Any, A: Array, options: Options) -> Outcome:
-    """A function that draws from the global generators draws the same numbers each time, so reports repeat."""
+    """A function that draws from the global generators draws the same for the same input, so reports repeat."""
     before, sink = A.copy(), _Sink()
-    random.seed(0)
-    np.random.seed(0)
+    random.seed(seed := zlib.crc32(A.tobytes()))
+    np.random.seed(seed)
     try:
         with (
             warnings.catch_warnings(action="ignore"),

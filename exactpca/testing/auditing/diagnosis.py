@@ -8,11 +8,21 @@ from typing import NamedTuple
 import numpy as np
 
 from exactpca.core.mistakes import Mistake
-from exactpca.laws.floats import FLOATS, Array
+from exactpca.laws.floats import FLOATS, Array, norm
 from exactpca.tasks.slips import Recipe, recipes
 from exactpca.testing.auditing.calling import Outcome, Parts, Traits
 from exactpca.testing.auditing.case import Case
-from exactpca.testing.auditing.judging import ESTIMATOR_LAWS, FINITE, RETURNS, SHAPE, UNCHANGED, Miss, judge, widened
+from exactpca.testing.auditing.judging import (
+    ESTIMATOR_LAWS,
+    FINITE,
+    RETURNS,
+    SHAPE,
+    UNCHANGED,
+    Miss,
+    judge,
+    widened,
+    wrong_beyond,
+)
 from exactpca.testing.auditing.options import Options
 
 Fits = Callable[[Case, Outcome], bool]
@@ -74,7 +84,7 @@ def _candidates(law: str, options: Options, traits: Traits) -> Iterator[Diagnosi
     for name in ("vectors", "U") if task == "svd" else ("vectors",):
         yield _named([Mistake.V_TRANSPOSED], right_after(partial(_transposed, name)))
     yield _named([Mistake.NOT_NORMALIZED], right_after(partial(_with_bases, _normalized)))
-    yield _named([Mistake.NOT_ORTHOGONAL], right_after(partial(_with_bases, _orthonormalized)))
+    yield _named([Mistake.NOT_ORTHOGONAL], right_after(_orthogonalized))
     if task == "svd":
         yield _named([Mistake.SIGMA_NOT_ROOTED], right_after(partial(_with_values, lambda s, n: np.sqrt(np.abs(s)))))
         yield _named([Mistake.UNPAIRED_SIGNS], right_after(_signs_paired))
@@ -141,6 +151,17 @@ def _orthonormalized(Q: Array) -> Array:
 
 def _with_bases(change: Callable[[Array], Array], case: Case, parts: Parts) -> Parts:
     return parts | {name: change(Q) for name, Q in _bases(parts).items()}
+
+
+def _orthogonalized(case: Case, parts: Parts) -> Parts:
+    """Gram-Schmidt would also mend a stray vector, so this applies only to vectors in the right spaces."""
+    A, values = case.matrix, parts["values"]
+    for name, Q in _bases(_with_bases(_normalized, case, parts)).items():
+        M = A if "U" not in parts else A @ FLOATS.adjoint(A) if name == "U" else FLOATS.adjoint(A) @ A
+        due = np.pad(values**2, (0, Q.shape[1] - len(values))) if "U" in parts else values
+        if norm(M @ Q - Q * due) > wrong_beyond(case) * norm(M) * norm(Q):
+            return parts
+    return _with_bases(_orthonormalized, case, parts)
 
 
 def _with_values(change: Callable[[Array, int], Array], case: Case, parts: Parts) -> Parts:

@@ -5,11 +5,13 @@ import numpy as np
 from exactpca.testing.auditing.calling import Traits
 from exactpca.testing.auditing.case import EXTREME_SCALE, GRADED, LARGE_MEAN, NEAR_TIES, Case
 from exactpca.testing.auditing.diagnosis import UNKNOWN, Diagnosis
-from exactpca.testing.auditing.judging import UNCHANGED, Breach, Miss
+from exactpca.testing.auditing.judging import FINITE, UNCHANGED, Breach, Miss
 from exactpca.testing.auditing.options import keywords
 from exactpca.testing.auditing.report import Finding, Verdict
 
 _USUAL_CAUSE = {
+    FINITE: "The usual causes are dividing by a value or length of zero, and the root of a zero that rounds below 0.",
+    UNCHANGED: "The usual cause is an operation in place, such as X -= mean. Work on a copy.",
     LARGE_MEAN: "The usual cause is forming XᵀX before subtracting the mean.",
     GRADED: "The usual causes are forming AᵀA, which squares the condition number, and dropping small values.",
     NEAR_TIES: "The usual causes are an iteration that stops early, and taking close values for equal.",
@@ -36,7 +38,7 @@ def finding(law: str, breach: Breach, case: Case, traits: Traits, diagnosis: Dia
         ratio=breach.ratio,
         hardship=hardship,
         mistake=diagnosis.mistake,
-        advice=diagnosis.advice or _USUAL_CAUSE.get(hardship or "", ""),
+        advice=diagnosis.advice or _USUAL_CAUSE.get(hardship or law, ""),
         test=_test(law, case, traits),
     )
 

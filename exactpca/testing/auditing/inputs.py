@@ -24,7 +24,7 @@ _CLASSICS: tuple[list[list[float]], ...] = (
 _SMALL = ((2, 2), (3, 2), (2, 3), (3, 3), (4, 3), (3, 5), (5, 2), (4, 4), (6, 4), (5, 5))
 _THIN = ((1, 1), (1, 3), (4, 1))
 _LARGE = ((8, 8), (11, 6), (6, 13), (17, 17), (40, 3), (3, 40), (35, 33))
-_LONG = ((12, 1), (20, 2), (33, 3), (130, 4), (601, 3), (2503, 2))
+_LONG = ((12, 1), (20, 2), (33, 3), (130, 4), (601, 3), (1201, 2))
 """Libraries change their method for data this long, and code that works in blocks meets a last, short block."""
 
 
@@ -93,6 +93,9 @@ class _Maker:
             if max(shape) < 20:
                 yield self.integers(shape)
                 yield self.with_values(shape, self.random.integers(0, 4, min(shape)))
+        for shape in self.shapes([(self.pick(1, 12), side) for side in range(1, 13)]):
+            yield self.with_values(shape, self.random.permutation(min(shape)) + 1)
+            yield self.integers(shape)
         if self.options.task == "svd":
             yield from (self.integers(shape) for shape in ((130, 2), (2, 130)))
         if self.options.takes_data:

@@ -39,7 +39,12 @@ class Miss(IntEnum):
     INACCURATE = 1
     """Past LAPACK's threshold."""
     WRONG = 2
-    """Fewer than a third of the digits are right. Forming AᵀA, the usual unstable step, still keeps half of them."""
+    """Past `wrong_beyond`."""
+
+
+def wrong_beyond(case: Case) -> float:
+    """The relative error that leaves a third of the digits. Forming AᵀA, the usual unstable step, keeps half."""
+    return float(case.epsilon ** (1 / 3))
 
 
 class Breach(NamedTuple):
@@ -92,7 +97,7 @@ def _measured(equation: Equation, scale: float, case: Case) -> Breach | None:
     found = ratio(equation, size=case.size, scale=scale, epsilon=case.epsilon)
     if found < threshold:
         return None
-    if found * case.size * case.epsilon > case.epsilon ** (1 / 3):
+    if found * case.size * case.epsilon > wrong_beyond(case):
         return Breach(Miss.WRONG, f"This fails: {equation.statement}.", equation.right, equation.left, found)
     margin = f"It is off by {found:.3g} rounding errors, where a stable method stays below {threshold:g}."
     message = f"This holds only roughly: {equation.statement}. {margin}"

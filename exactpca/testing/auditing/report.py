@@ -76,7 +76,7 @@ class Finding(Displayable):
             lead = ("Likely mistake: ", Code(self.mistake), ". ") if self.mistake else ()
             blocks.append(Paragraph((*lead, self.advice)))
         if self.test and not twin:
-            blocks += [Paragraph("A test to paste:"), Verbatim(self.test)]
+            blocks += [Paragraph("A test to paste:"), Verbatim(self.test.rstrip())]
         return Section((self.verdict.mark, f": {self.law}"), blocks)
 
     def document(self) -> Document:

@@ -61,7 +61,7 @@ class Survey:
             breach = Breach(Miss.WRONG, f"The function {stop}.")
             self.witnesses[RETURNS].append(Witness(self.current, Outcome({}), breach))
             self.notes["The audit stopped there, and did not try the remaining inputs."] = None
-        is_complete = not self.stop
+        is_complete = not self.stop or bool(self.current.hardship)  # every benign input has been tried
         laws = laws_of(self.options.task, self.traits.is_estimator)
         findings = [self._follow_up(law) for law in laws if law in self.witnesses]
         verdicts = {found.law: found.verdict for found in findings}
@@ -97,7 +97,7 @@ class Survey:
     def _judge(self, case: Case, outcome: Outcome) -> dict[str, Breach]:
         breaches = judge(case, outcome, self.traits)
         # `np.cov` gives a bare number for one feature, and most right code that builds on it then raises.
-        if case.options.takes_data and case.shape[1] == 1 and outcome.raised.startswith("raised"):
+        if case.options.task in ("correlation", "pca") and case.shape[1] == 1 and outcome.raised.startswith("raised"):
             del breaches[RETURNS]
         return breaches
 

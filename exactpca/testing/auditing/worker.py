@@ -36,7 +36,7 @@ def _load(place: str, name: str, task: str) -> tuple[Any, Traits]:
     try:
         module = _module(place)
     except Exception as error:
-        raise ExactPCAError(f"{place} cannot be imported: {describe(error.with_traceback(None))}") from error
+        raise ExactPCAError(f"{place} cannot be imported: {describe(error)}") from error
     try:
         found = reduce(getattr, name.split("."), module)
     except AttributeError as error:
