@@ -14,3 +14,5 @@ TASKS = (
     "worksheet",
 )
 DIFFICULTIES = ("easy", "medium", "hard")
+SHEET_SUFFIXES = {"html": ".html", "latex": ".tex", "markdown": ".md", "pdf": ".pdf"}
+"""The formats of what a course gives its students."""
