@@ -89,7 +89,7 @@ class FloatRoot:
         root = self._root[-p:, -p:] * np.sqrt(p / options.divisor(self.count))
         found = numeric.pca(root, standardize=options.standardize, center=False, undefined=0)
         mean = self._origin + self._root[0, 1:] / self._root[0, 0] if options.center else found.mean
-        return replace(found, mean=mean)
+        return replace(found, mean=mean, conventions=options)
 
     def _compress(self) -> None:
         """A first column of ones makes the factorisation centre the others."""

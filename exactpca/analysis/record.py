@@ -2,13 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from exactpca.analysis import export, report
+from exactpca.analysis import export, report, summary
+from exactpca.analysis.certified import exact_pca
 from exactpca.analysis.opening import Data
 from exactpca.core.conventions import Conventions, require_choice
+from exactpca.exact.sums import Sums
 from exactpca.inputs.floats import Array
 from exactpca.numeric import PCA
 from exactpca.render import Displayable, Document
@@ -37,8 +40,9 @@ class Analysis(Displayable):
     """With every component. It takes samples as rows."""
     k: int
     why_floats: str | None
-    exact: "ExactPCA | None"
-    """What `pca` is rounded from, unless the work was done in floating point."""
+    """None if the variances and components are certified."""
+    sums: Sums | None
+    """They give the exact mean and covariance."""
     sample: Array
     """The samples that the figures show: all of them, or a random choice from a large table."""
     sample_labels: Mapping[str, Sequence[str]]
@@ -64,6 +68,11 @@ class Analysis(Displayable):
     def explained_ratio(self) -> Array:
         return self.pca.explained_ratio[: self.k]
 
+    @cached_property
+    def exact(self) -> "ExactPCA | None":
+        """The record that `exactpca.pca` gives, unless the work was done in floating point."""
+        return exact_pca(self.sums, self.pca.conventions) if self.sums and not self.why_floats else None
+
     def scores(self) -> Array:
         """The first `k` scores of every sample, a row each. The data is read again."""
         with self.data.table() as table:
@@ -85,6 +94,10 @@ class Analysis(Displayable):
         require_choice("the figure", name, figures)
         drawn: Figure = figures[name].draw()
         return drawn
+
+    def render(self, format: str = "text", **options: Any) -> str:
+        """As "text", "markdown", "latex", "html" or "json"."""
+        return "".join(summary.json_pieces(self)) if format == "json" else super().render(format, **options)
 
     def document(self) -> Document:
         return report.document(self)

@@ -1,6 +1,6 @@
-"""An analysis in words, tables, figures and JSON."""
+"""An analysis in words, tables and figures."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -12,12 +12,9 @@ from exactpca.render import Block, Bullets, Document, Figure, Section, Table, Te
 
 if TYPE_CHECKING:
     from exactpca.analysis.record import Analysis
-    from exactpca.exact.moments import Moments
 
 _LISTED_NAMES, _LISTED_COMPONENTS, _LISTED_FEATURES, _SHOWN_VECTORS = 30, 20, 30, 6
 _MOST_GROUPS = 10
-_WIDEST_MATRIX = 1000
-"""Past this many features the JSON leaves out the p×p matrix."""
 
 
 def document(analysis: "Analysis") -> Document:
@@ -36,7 +33,7 @@ def document(analysis: "Analysis") -> Document:
             _components_title(analysis), [_components(analysis), *shown("loadings", "scores", "correlation", "ellipse")]
         ),
     ]
-    return Document(f"PCA of {analysis.name}", blocks, _Fields(analysis))
+    return Document(f"PCA of {analysis.name}", blocks)
 
 
 def figures(analysis: "Analysis") -> dict[str, Figure]:
@@ -107,9 +104,10 @@ def _facts(analysis: "Analysis") -> list[Text]:
     uncentred = ", not centred" * (not conventions.center)
     facts.append(f"PCA of the {matrix} matrix{uncentred}, with divisor {conventions.divisor_name}.")
     if analysis.why_floats:
-        facts.append(f"Computed in floating point, since {analysis.why_floats}.")
+        start = "The covariance is exact. The components are" if analysis.sums else "Computed"
+        facts.append(f"{start} in floating point, since {analysis.why_floats}.")
     else:
-        facts.append("Computed exactly. Every figure below is rounded from the exact value.")
+        facts.append("The mean and covariance are exact. The variances and components are certified to every digit.")
     return [*facts]
 
 
@@ -143,45 +141,3 @@ def _components(analysis: "Analysis") -> Table:
         for j in np.sort(np.argsort(-weights, kind="stable")[:_LISTED_FEATURES])
     ]
     return Table(["Feature", "Mean", *component_names(vectors.shape[1])], rows)
-
-
-def _exact_fields(moments: "Moments") -> dict[str, Any]:
-    """Of the columns as they are, even when they are standardized afterwards."""
-    covariance = [list(map(str, row)) for row in moments.covariance.tolist()]
-    return {"mean": list(map(str, moments.mean)), "covariance": covariance}
-
-
-class _Fields(Mapping[str, Any]):
-    """The JSON's fields. Each is worked out when it is read, since some are large and most formats read none."""
-
-    def __init__(self, analysis: "Analysis") -> None:
-        pca, exact, conventions = analysis.pca, analysis.exact, analysis.conventions
-        matrix = "correlation" if conventions.standardize else "covariance"
-        self._fields: dict[str, Callable[[], Any]] = {
-            "n": lambda: analysis.n,
-            "columns": lambda: list(analysis.columns),
-            "left_out": lambda: dict(analysis.left_out),
-            "dropped": lambda: analysis.dropped,
-            "notes": lambda: list(analysis.notes),
-            "method": lambda: analysis.method,
-            "why_numeric": lambda: analysis.why_floats,
-            "conventions": lambda: {
-                name: getattr(conventions, name) for name in ("ddof", "samples", "standardize", "center")
-            },
-            "mean": lambda: pca.mean.tolist(),
-            "scale": lambda: None if pca.scale is None else pca.scale.tolist(),
-            "variances": lambda: analysis.variances.tolist(),
-            "explained_ratio": lambda: analysis.explained_ratio.tolist(),
-            "components": lambda: analysis.components.tolist(),
-            matrix: lambda: pca.covariance.tolist() if len(pca.mean) <= _WIDEST_MATRIX else None,
-            "exact": lambda: _exact_fields(exact.moments) if exact else None,
-        }
-
-    def __getitem__(self, name: str) -> Any:
-        return self._fields[name]()
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._fields)
-
-    def __len__(self) -> int:
-        return len(self._fields)

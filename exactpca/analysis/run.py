@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 import numpy as np
 
+from exactpca.analysis.certified import certified_pca, exact_pca
 from exactpca.analysis.gathering import FloatRoot, NotExact, Sample, exact_sums, require_short
 from exactpca.analysis.opening import Data
 from exactpca.analysis.record import Analysis
+from exactpca.core import progress
 from exactpca.core.conventions import Conventions, Samples, require_count
 from exactpca.core.errors import ExactPCAError, LimitError
 from exactpca.core.limits import EXACT_SIZE
@@ -18,9 +20,6 @@ from exactpca.numeric import PCA
 from exactpca.numeric.blocks import THIN, serial_blas
 from exactpca.tables.cells import Mark
 from exactpca.tables.table import Table
-
-if TYPE_CHECKING:
-    from exactpca.exact.principal import PCA as ExactPCA
 
 
 def analyze(
@@ -65,19 +64,21 @@ def analyze_table(
     p = len(layout.used)
     if k is not None:
         require_count("k", k, 1, p)
-    exact, why_floats = None, "that was asked for" if numeric else None
+    # A constant column is let through, to be refused by its name.
+    inner = replace(conventions, samples="rows", undefined=0)
+    sums, why_floats = None, "that was asked for" if numeric else None
     if not numeric:
         try:
             EXACT_SIZE.require(p)
             with serial_blas():
                 sums, sample = _exact_pass(table)
-            exact, pca = _certified(sums, conventions)
-            count = sums.count
+            progress.report("Certifying the variances")
+            count, pca = sums.count, certified_pca(sums, inner) or exact_pca(sums, inner).numeric()
         except (NotExact, LimitError) as reason:
             why_floats = str(reason).partition(";")[0]
     if why_floats:
         with serial_blas() if p <= THIN else nullcontext():
-            root, sample = _float_pass(table, conventions)
+            root, sample = _float_pass(table, inner)
         count, pca = root.count, root.pca()
     columns = tuple(layout.names[j] for j in layout.used)
     if conventions.standardize and conventions.undefined is None:
@@ -90,10 +91,10 @@ def analyze_table(
         dropped=table.tally.dropped,
         notes=(*layout.notes, *table.tally.notes),
         conventions=conventions,
-        pca=replace(pca, conventions=replace(conventions, samples="rows")),
+        pca=pca,
         k=min(k or p, len(pca.variances)),
         why_floats=why_floats,
-        exact=exact,
+        sums=sums,
         sample=sample.rows,
         sample_labels={
             layout.names[j]: cells for j, cells in zip(layout.labels, zip(*sample.labels, strict=True), strict=True)
@@ -137,12 +138,3 @@ def _require_varying(pca: PCA, columns: Sequence[str]) -> None:
             f"a constant column has no correlation, so {', '.join(constant[:10])} cannot be standardized; "
             "leave it out with --columns, or give --undefined 0"
         )
-
-
-def _certified(sums: Sums, conventions: Conventions) -> tuple["ExactPCA", PCA]:
-    """The exact PCA, and its rounding. A constant column is let through, to be refused by its name."""
-    from exactpca.exact.moments import Moments
-    from exactpca.exact.principal import PCA as ExactPCA
-
-    exact = ExactPCA.of(Moments.of_sums(sums, replace(conventions, undefined=0)))
-    return exact, exact.numeric()

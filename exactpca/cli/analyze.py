@@ -12,6 +12,7 @@ from exactpca.core.conventions import Conventions
 from exactpca.core.errors import ExactPCAError
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
+_REPORTS = (".html", ".htm", ".md", ".tex", ".pdf")
 _MARKS = {"point": ".", "comma": ",", ".": ".", ",": ","}
 
 
@@ -53,6 +54,7 @@ def command(
     from exactpca.analysis import export
     from exactpca.analysis.opening import Data
     from exactpca.analysis.run import analyze_table
+    from exactpca.analysis.summary import json_pieces
     from exactpca.tables import require_not_inputs, write_files
 
     k, numeric = options.pop("k"), options.pop("numeric")
@@ -76,10 +78,15 @@ def command(
         piped = tables.pop(Path("-"), None)
         write_files(tables, inputs=[file])
         sys.stdout.buffer.writelines(piped or ())
-    document = analysis.document()
-    if output is not None and str(output) != "-":
-        is_json_file = as_json and output.suffix.lower() not in (".html", ".htm", ".md", ".tex", ".pdf")
-        common.emit(document, "json" if is_json_file else format, output, inputs=[file])
-        format, as_json = None, as_json and not is_json_file
-    if piped is None:
-        common.emit(document, "json" if as_json else format)
+    is_saved = output is not None and str(output) != "-"
+    if output is not None and is_saved:
+        suffix = output.suffix.lower()
+        if format == "json" or (format is None and (suffix == ".json" or (as_json and suffix not in _REPORTS))):
+            write_files({output: map(str.encode, json_pieces(analysis))}, inputs=[file])
+            as_json = False
+        else:
+            common.emit(analysis.document(), format, output, inputs=[file])
+    if piped is None and (as_json or (format == "json" and not is_saved)):
+        sys.stdout.writelines(json_pieces(analysis))
+    elif piped is None:
+        common.emit(analysis.document(), None if is_saved else format)

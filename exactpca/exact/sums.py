@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from flint import fmpq, fmpq_mat, fmpz_mat
 
+from exactpca.core.conventions import Conventions
 from exactpca.inputs.floats import Array
 from exactpca.numeric.blocks import block_rows, blocks, over_stripes
 
@@ -42,6 +43,13 @@ class Sums:
 
     def __add__(self, other: "Sums") -> "Sums":
         return Sums(self.count + other.count, self.totals + other.totals, self.gram + other.gram)
+
+    def mean(self, conventions: Conventions) -> fmpq_mat:
+        """What is subtracted from each row: zeros with center=False."""
+        return self.totals * fmpq(int(conventions.center), self.count)
+
+    def covariance(self, conventions: Conventions) -> fmpq_mat:
+        return (self.gram - self.totals.transpose() * self.mean(conventions)) / conventions.divisor(self.count)
 
 
 def rational_sums(rows: Sequence[Sequence[Any]]) -> Sums:

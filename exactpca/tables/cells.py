@@ -29,8 +29,8 @@ _WORD = re.compile(rf"(?<![^\W\d_])(?!(?:{_NAMES})(?![^\W\d_]))[^\W\d_²³½]{{2
 _LETTER = re.compile(r"(?![π²³¹¼-¾⅐-⅞])[^\W\d_]")
 _CONSTANTS = re.compile(rf"{_FUNCTIONS}|(?<=[\d.)*+-])[ijI]\b|[eE](?=[-+]?\d)")
 _OPERATION = re.compile(
-    r"[√∛π^¼-¾⅐-⅞²³]|\*\*|sqrt|frac|\bpi\b|[\d)] ?[+*×] ?[\d(]|[\d.)*+-][ijI]\)?$|(?:exp|log|ln|sin|cos)\(|\.\d+/\d"
-    r"|/\d+\."
+    r"[√∛π^¼-¾⅐-⅞²³]|\*\*|(?:sqrt|frac)\W*\d|\bpi\b|[\d)] ?[+*×] ?[\d(]|[\d.)*+-][ijI]\)?$"
+    r"|(?:exp|log|ln|sin|cos)\(|\.\d+/\d|/\d+\."
 )
 
 
@@ -46,6 +46,8 @@ class Style(NamedTuple):
     mark: Mark = "."
     unit: str = ""
     """What stands beside each of them, such as $ or cm."""
+    is_sure: bool = True
+    """If not, a cell with the other mark counts only where it can mean just one number."""
 
 
 def clean(cell: str) -> str:
@@ -80,7 +82,7 @@ def unit_of(cell: str) -> tuple[str, str]:
     >>> unit_of("-$1,200"), unit_of("5 cm")
     (('-1,200', '$'), ('5', ' cm'))
     """
-    found = _WITH_UNIT.fullmatch(cell.translate(_LOOKALIKES)) if len(cell) < 80 else None
+    found = len(cell) < 80 and not PLAIN.fullmatch(cell) and _WITH_UNIT.fullmatch(cell.translate(_LOOKALIKES))
     return (found[1] + found[3], found[2] + (found[4] or "")) if found else (cell, "")
 
 
@@ -95,6 +97,10 @@ def number_in(cell: str, style: Style) -> str | None:
     if style.mark == "." and PLAIN.fullmatch(cell):
         return cell
     text = cell.translate(_LOOKALIKES).removeprefix("'")
+    if not style.is_sure and ("," if style.mark == "." else ".") in text:
+        readings = [plain for plain in (_decimal(text, "."), _decimal(text, ",")) if plain]
+        if readings:
+            return readings[0] if len(readings) == 1 else None
     if plain := _decimal(text, style.mark):
         return plain
     if FRACTION.fullmatch(fraction := text.replace(" / ", "/")):
@@ -119,4 +125,4 @@ def _decimal(text: str, mark: Mark) -> str | None:
 
 def is_number(cell: str) -> bool:
     """Whether the cell holds a number with either decimal mark."""
-    return (number_in(cell, Style(".")) or number_in(cell, Style(","))) is not None
+    return bool(PLAIN.fullmatch(cell) or number_in(cell, Style(".")) or number_in(cell, Style(",")))

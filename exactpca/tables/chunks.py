@@ -4,122 +4,217 @@ polars reads the rows in which every cell is a plain number. Any other row goes 
 is read by the same rules as a small one.
 """
 
-from collections.abc import Callable, Iterable
-from typing import Any
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
 
 from exactpca.tables.batch import Batch, batch_of
+from exactpca.tables.cells import Stored
 from exactpca.tables.columnar import text_rows
-from exactpca.tables.decimals import Array, from_floats, from_text
+from exactpca.tables.decimals import Array, Decimals, from_digits, from_floats, from_text
 from exactpca.tables.delimited import Chunk, DelimitedText, split
 from exactpca.tables.layout import Layout, Tally
 from exactpca.tables.source import Row
+from exactpca.tables.text import tidied
 
 _SWAP_MARKS = bytes.maketrans(b",.", b".,")
 _SPARE_COLUMNS = 2
 """Read past the last column, where a row with too many cells shows."""
 _SCANNED = 2**16
 """Bytes at a time, which stay in the cache."""
-_SPACE, _NEWLINE = b" \n"
+_LONG_DIGITS = re.compile(rb"\.\d{18}[eE]")
+"""As `numpy.savetxt` writes them, past an int64."""
+_ROWS_AN_ODD_CELL = 30
+"""A row that is read a cell at a time costs as much as this many others."""
+_WIDE = 256
+_SPACE, _NEWLINE, _QUOTE = b' \n"'
+
+
+class _MixedQuotes(Exception):
+    """Some quotes enclose cells and others stand within them, as inch marks do. polars misreads that."""
+
+
+class Grid(NamedTuple):
+    """The columns in use, with a row for each row of the piece."""
+
+    floats: Array
+    """Not finite where a cell is no plain number."""
+    decimals: Callable[[Array], tuple[Decimals, Array]]
+    """The exact numbers of the marked rows, and which of those rows are not among them."""
+    strays: Array | bool = False
+    """The rows that have something where nothing is expected."""
 
 
 def read_chunk(chunk: Chunk, source: DelimitedText, layout: Layout, tally: Tally, exact: bool) -> Batch:
     data = chunk.data if chunk.data.isascii() else source.text(chunk.data).encode()
 
-    def rows(places: Iterable[int]) -> list[Row]:
-        lines = data.split(b"\n")
-        return [next(split(source.text(lines[at]), source.delimiter, chunk.line + at)) for at in map(int, places)]
+    def rows(places: Array) -> list[Row]:
+        ends = np.append(0, np.flatnonzero(np.frombuffer(data, np.uint8) == _NEWLINE) + 1)
+        lines = {at: tidied(data[ends[at] : ends[at + 1]].decode()) for at in places.tolist()}
+        return [next(split(line, source.delimiter, chunk.line + at)) for at, line in lines.items()]
 
-    frame = None if chunk.is_last else _parsed(data, source.delimiter, layout, exact)
-    if frame is None or len(frame) != chunk.lines:  # some cell holds a line break
-        records = layout.records(split(source.text(data), source.delimiter, chunk.line), tally, to_end=chunk.is_last)
-        return batch_of(list(records), layout, exact)
-    return _read(frame, rows, layout, tally, exact)
+    if not chunk.is_last and source.delimiter.isascii():
+        with suppress(pl.exceptions.PolarsError, _MixedQuotes):
+            grid = _text_grid(data, source.delimiter, layout, exact)
+            if len(grid.floats) == chunk.lines:  # so no cell holds a line break
+                return _batch(grid, rows, layout, tally, exact)
+    records = layout.records(split(source.text(data), source.delimiter, chunk.line), tally, to_end=chunk.is_last)
+    return batch_of(list(records), layout, exact)
 
 
 def read_frame(frame: pl.DataFrame, first: int, layout: Layout, tally: Tally, exact: bool) -> Batch:
     """Consecutive rows of a typed table, from the row with the number `first`."""
 
-    def rows(places: Any) -> list[Row]:
-        return [Row(first + int(at), cells) for at, cells in zip(places, text_rows(frame[places]), strict=True)]
+    def rows(places: Array) -> list[Row]:
+        return [Row(first + at, cells) for at, cells in zip(places.tolist(), text_rows(frame[places]), strict=True)]
 
-    types = [frame.dtypes[j] for j in layout.used]
-    are_text = [dtype == pl.String for dtype in types]
-    if not all(dtype.is_numeric() or dtype == pl.String for dtype in types) or (
-        any(are_text) and layout.styles[0].mark == ","
-    ):
-        return batch_of(list(layout.records(rows(np.arange(len(frame))), tally, to_end=False)), layout, exact)
-    numbers = pl.nth(layout.used)
-    # Only a double is its own shortest decimal when it is widened, and only a small integer is a double.
-    are_doubles = all(dtype == pl.Float64 for dtype in types) or (
-        all(dtype == pl.Float64 or dtype.is_integer() for dtype in types)
-        and frame.select(pl.all_horizontal(numbers.cast(pl.Float64).abs() < 2**53).all()).item()
-    )
-    as_type = pl.Float64 if are_doubles or not (exact or any(are_text)) else pl.String
-    return _read(frame.with_columns(numbers.cast(as_type)), rows, layout, tally, exact)
+    columns = frame.get_columns()
+    numbers = [columns[j] for j in layout.used]
+    if not all(c.dtype.is_numeric() or (c.dtype == pl.String and layout.styles[0].mark == ".") for c in numbers):
+        return batch_of(list(layout.records(rows(np.arange(len(frame))), tally)), layout, exact)
+    # A float32 and a large integer change their shortest decimal when they become doubles.
+    as_type = pl.Float64 if not exact or all(map(_is_double, numbers)) else pl.String
+    cells = pl.concat([c if c.dtype == as_type else c.cast(as_type, strict=False) for c in numbers], rechunk=True)
+    grid = _grid(cells, len(numbers))._replace(strays=_strays(columns, layout))
+    return _batch(grid, rows, layout, tally, exact)
 
 
-def _read(frame: pl.DataFrame, rows: Callable[[Any], list[Row]], layout: Layout, tally: Tally, exact: bool) -> Batch:
-    """The columns in use are doubles that stand for their shortest decimals, or text."""
-    columns, width = frame.get_columns(), len(layout.used)
-    cells = pl.concat([columns[j] for j in layout.used], rechunk=True)
-    floats = cells.cast(pl.Float64, strict=False).to_numpy().reshape(width, -1).T
-    plain = np.isfinite(floats).all(axis=1)
-    for j in (*layout.empty, *range(len(layout.names), len(columns))):
-        if columns[j].null_count() < len(frame):
-            stray = columns[j].cast(pl.String).str.contains(r"\d" if j < len(layout.names) else r"\S")
-            plain &= ~stray.fill_null(False).to_numpy()
-    decimals = []
-    if exact and plain.any():
-        if cells.dtype == pl.String:
-            found, too_long = from_text(cells if plain.all() else cells.filter(np.tile(plain, width)), width)
-            plain[plain] = ~too_long
-        else:
-            found = from_floats(floats if plain.all() else floats[plain])
-        decimals = [found] * bool(plain.any())
-    kept, others = np.flatnonzero(plain), Batch(floats, lambda places: [])
-    if not plain.all():
-        odd = rows(np.flatnonzero(~plain))
-        places = {row.number: place for row, place in zip(odd, np.flatnonzero(~plain), strict=True)}
-        records = list(layout.records(odd, tally, to_end=False))
-        others, mended = batch_of(records, layout, exact), [places[record.row.number] for record in records]
-        floats = floats.copy()
-        floats[mended], plain[mended] = others.floats, True
-        kept, floats = np.flatnonzero(plain), floats[plain]
+def read_block(block: Array, first: int, layout: Layout, tally: Tally, exact: bool) -> Batch:
+    """Consecutive rows of an array of floats."""
+
+    def rows(places: Array) -> list[Row]:
+        return [Row(first + at, list(map(Stored, block[at]))) for at in places.tolist()]
+
+    def decimals(marked: Array) -> tuple[Decimals, Array]:
+        return from_floats(_some(numbers, marked)), np.zeros(marked.sum(), bool)
+
+    numbers = block[:, layout.used]
+    grid = Grid(numbers.astype(float, copy=False), decimals, np.isfinite(block[:, layout.empty]).sum(axis=1) > 0)
+    return _batch(grid, rows, layout, tally, exact)
+
+
+def _batch(grid: Grid, rows: Callable[[Array], list[Row]], layout: Layout, tally: Tally, exact: bool) -> Batch:
+    floats = grid.floats
+    plain = np.isfinite(floats).all(axis=1) & np.logical_not(grid.strays)
 
     def labels(places: Array) -> list[list[str]]:
-        return [layout.labels_of(row.cells) for row in rows(kept[places])]
+        return [layout.labels_of(row.cells) for row in rows(np.flatnonzero(plain)[places])]
 
-    return Batch(floats, labels, decimals + others.decimals, others.fractions, others.is_rational)
+    batch = Batch(floats, labels)
+    if exact and plain.any():
+        decimals, too_long = grid.decimals(plain)
+        plain[plain] = ~too_long
+        batch.decimals += [decimals] * bool(plain.any())
+    if len(odd := np.flatnonzero(~plain)):
+        numbered = rows(odd)
+        if records := list(layout.records(numbered, tally, to_end=False)):
+            others = batch_of(records, layout, exact)
+            mended = [odd[0] + record.row.number - numbered[0].number for record in records]
+            floats = floats.copy("K")
+            floats[mended], plain[mended] = others.floats, True
+            batch = Batch(floats, labels, batch.decimals + others.decimals, others.fractions, others.is_rational)
+        batch.floats = _some(floats, plain)
+    return batch
 
 
-def _parsed(data: bytes, delimiter: str, layout: Layout, exact: bool) -> pl.DataFrame | None:
-    if not delimiter.isascii():
-        return None
+def _some(rows: Array, marked: Array) -> Array:
+    return rows if marked.all() else rows.T.compress(marked, axis=1).T
+
+
+def _is_double(column: pl.Series) -> bool:
+    return column.dtype == pl.Float64 or (column.dtype.is_integer() and not (abs(column.to_numpy()) >= 2**53).any())
+
+
+def _grid(cells: pl.Series, width: int) -> Grid:
+    """Of cells listed column by column: text, or doubles that stand for their shortest decimals."""
+    floats = cells.cast(pl.Float64, strict=False).to_numpy().reshape(width, -1).T
+
+    def decimals(marked: Array) -> tuple[Decimals, Array]:
+        if cells.dtype == pl.String:
+            return from_text(cells if marked.all() else cells.filter(np.tile(marked, width)), width)
+        return from_floats(_some(floats, marked)), np.zeros(marked.sum(), bool)
+
+    return Grid(floats, decimals)
+
+
+def _strays(columns: list[pl.Series], layout: Layout) -> Array:
+    strays = np.zeros(len(columns[0]), bool)
+    for j in (*layout.empty, *range(len(layout.names), len(columns))):
+        if columns[j].null_count() < len(strays):
+            found = columns[j].cast(pl.String).str.contains(r"\d" if j < len(layout.names) else r"\S")
+            strays |= found.fill_null(False).to_numpy()
+    return strays
+
+
+def _text_grid(data: bytes, delimiter: str, layout: Layout, exact: bool) -> Grid:
     if delimiter == " ":
         data = _single_spaced(data)
     elif data.find(b" ", 0, 2**12) >= 0:
         data = data.replace(f"{delimiter} ".encode(), delimiter.encode())
     if layout.styles[0].mark == ",":
         data, delimiter = data.translate(_SWAP_MARKS), delimiter.encode().translate(_SWAP_MARKS).decode()
-    types: list[Any] = [pl.String] * (len(layout.names) + _SPARE_COLUMNS)
-    number = pl.Float64 if not exact or _are_short(data) else pl.String
+    width = len(layout.used)
+
+    def grid_of(dtype: Any) -> Grid:
+        cells, strays = _cells(data, delimiter, layout, dtype)
+        return _grid(cells, width)._replace(strays=strays)
+
+    if not exact or _are_short(data):
+        return grid_of(pl.Float64)
+    if not _LONG_DIGITS.search(data, 0, _SCANNED):
+        # Reading the text twice, as doubles and as integers, is quicker than taking each cell apart.
+        grid = grid_of(pl.Float64)
+        digits = _cells(data.replace(b".", b""), delimiter, layout, pl.Int64)[0]
+        if len(digits) == grid.floats.size and digits.null_count() * _ROWS_AN_ODD_CELL < len(grid.floats):
+            whole = digits.fill_null(10**Decimals.WORD_DIGITS).to_numpy().reshape(width, -1).T
+            return grid._replace(decimals=lambda marked: from_digits(_some(whole, marked), _some(grid.floats, marked)))
+    return grid_of(pl.String)
+
+
+def _cells(data: bytes, delimiter: str, layout: Layout, dtype: Any) -> tuple[pl.Series, Array | bool]:
+    """The columns in use, one after another, and the rows with strays."""
+    width, is_quoted = len(layout.names), _is_quoted(data, delimiter)
+    if width > _WIDE and not is_quoted and not layout.empty:
+        # polars spends more on a column than on a few dozen cells, so full rows are read as one long column.
+        codes = np.frombuffer(data, np.uint8)
+        ends = codes[(codes == ord(delimiter)) | (codes == _NEWLINE)] == _NEWLINE
+        if ends[width - 1 :: width].all() and ends.sum() * width == len(ends):
+            (cells,) = _columns(data.replace(delimiter.encode(), b"\n"), delimiter, [dtype], is_quoted)
+            if len(cells) == len(ends):
+                return cells.gather(np.add.outer(layout.used, np.arange(0, len(ends), width)).ravel()), False
+    types: list[Any] = [pl.String] * (width + _SPARE_COLUMNS)
     for j in layout.used:
-        types[j] = number
-    try:
-        return pl.read_csv(
-            (delimiter * (len(types) - 1) + "\n").encode() + data,  # polars takes the width from the first row
-            has_header=False,
-            separator=delimiter,
-            schema={str(j): dtype for j, dtype in enumerate(types)},
-            quote_char='"' if b'"' in data else None,
-            ignore_errors=True,
-            truncate_ragged_lines=True,
-        )[1:]
-    except pl.exceptions.PolarsError:
-        return None
+        types[j] = dtype
+    columns = _columns(data, delimiter, types, is_quoted)
+    return pl.concat([columns[j] for j in layout.used], rechunk=True), _strays(columns, layout)
+
+
+def _is_quoted(data: bytes, delimiter: str) -> bool:
+    if b'"' not in data:
+        return False
+    codes = np.frombuffer(data, np.uint8)
+    before = codes[np.flatnonzero(codes == _QUOTE) - 1]  # the data ends with a line end, so it starts after one too
+    opens = (before == ord(delimiter)) | (before == _NEWLINE)
+    if opens.any() and not (opens | (before == _QUOTE))[::2].all():
+        raise _MixedQuotes
+    return bool(opens.any())
+
+
+def _columns(data: bytes, delimiter: str, types: list[Any], is_quoted: bool) -> list[pl.Series]:
+    frame = pl.read_csv(
+        (delimiter.join("0" * len(types)) + "\n").encode() + data,  # polars takes the width from the first row
+        has_header=False,
+        separator=delimiter,
+        schema={str(j): dtype for j, dtype in enumerate(types)},
+        quote_char='"' if is_quoted else None,
+        ignore_errors=True,
+        truncate_ragged_lines=True,
+    )
+    return frame.slice(1).get_columns()
 
 
 def _single_spaced(data: bytes) -> bytes:

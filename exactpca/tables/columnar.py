@@ -12,7 +12,7 @@ from exactpca.tables.cells import Stored
 from exactpca.tables.source import Row, Source
 
 _FRAME_CELLS = 2**19
-_FEWEST_ROWS = 256
+_FEWEST_ROWS, _TEXT_ROWS = 256, 32
 
 
 class Columns(Source):
@@ -21,10 +21,11 @@ class Columns(Source):
     def __init__(self, read: Callable[[int], Iterator[pl.DataFrame]], shape: tuple[int, int], names: list[str] | None):
         self._read, self.shape, self.names = read, shape, names
         self.has_header = names is not None
+        self.block_rows = max(_FRAME_CELLS // max(shape[1], 1), _FEWEST_ROWS)
 
     def frames(self) -> Iterator[pl.DataFrame]:
         try:
-            yield from self._read(max(_FRAME_CELLS // max(self.shape[1], 1), _FEWEST_ROWS))
+            yield from self._read(self.block_rows)
         except pl.exceptions.PolarsError as error:
             raise _damaged(error) from None
 
@@ -33,7 +34,7 @@ class Columns(Source):
             yield Row(0, self.names)
         number = 1
         for frame in self.frames():
-            for part in frame.iter_slices(_FEWEST_ROWS):
+            for part in frame.iter_slices(_TEXT_ROWS):
                 yield from (Row(number + place, cells) for place, cells in enumerate(text_rows(part)))
                 number += len(part)
 
@@ -77,16 +78,28 @@ class ArrayColumns(Columns):
         self.load, array = load, load()
         if array.ndim not in (1, 2):
             raise ExactPCAError(f"a table has rows and columns, but this array has {array.ndim} dimensions")
+        self.has_floats = array.dtype.kind == "f"
         names = list(array.dtype.names) if array.dtype.names else None
         super().__init__(self._frames, (len(array), len(names) if names else array[:1].size), names)
 
     def array(self) -> Any:
         return np.array(array) if (array := self.load()).dtype.kind in "biufc" else None
 
-    def _frames(self, rows: int) -> Iterator[pl.DataFrame]:
+    def blocks(self, rows: int | None = None) -> Iterator[Any]:
+        rows = rows or self.block_rows
         for start in range(0, self.shape[0], rows):
             block = np.array(self.load()[start : start + rows])
-            columns = [block[name] for name in self.names] if self.names else block.reshape(len(block), -1).T
+            yield block if self.names else block.reshape(len(block), -1)
+
+    def rows(self) -> Iterator[Row]:
+        if not self.has_floats:
+            return super().rows()
+        rows = (row for block in self.blocks(_FEWEST_ROWS) for row in block)
+        return (Row(number, list(map(Stored, row))) for number, row in enumerate(rows, 1))
+
+    def _frames(self, rows: int) -> Iterator[pl.DataFrame]:
+        for block in self.blocks(rows):
+            columns = [block[name] for name in self.names] if self.names else block.T
             yield pl.DataFrame([_series(str(j), column) for j, column in enumerate(columns)])
 
 

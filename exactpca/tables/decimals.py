@@ -84,6 +84,21 @@ def from_text(cells: "pl.Series", width: int) -> tuple[Decimals, Array]:
     return Decimals(low, block(exponents).astype(np.int64), tuple(high)), left
 
 
+def from_digits(digits: Array, floats: Array) -> tuple[Decimals, Array]:
+    """Decimals from their digits without the point and their rough values, and which rows are not among them.
+
+    >>> from_digits(np.array([[-150, 0]]), np.array([[-1.5, 0.0]]))[0].exponents.tolist()
+    [[-2, 0]]
+    """
+    sizes = np.abs(digits.astype(float))
+    with np.errstate(all="ignore"):
+        exponents = np.where(digits, np.rint(np.log10(np.abs(floats) / sizes)), 0)
+    left = ~((sizes < 10.0**Decimals.WORD_DIGITS) & (exponents >= -2 * Decimals.WORD_DIGITS)).all(axis=1)
+    if left.any():
+        digits, exponents = (array.T.compress(~left, axis=1).T for array in (digits, exponents))
+    return Decimals(digits, exponents.astype(np.int64)), left
+
+
 def _fixed_point(X: Array) -> Decimals | None:
     """The entries as whole numbers of each column's last place, if those have few enough digits to be sure of."""
     most = 10.0 ** _SURE_DIGITS[X.itemsize]

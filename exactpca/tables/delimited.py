@@ -16,13 +16,16 @@ from exactpca.tables.cells import is_number, unit_of
 from exactpca.tables.source import Row, Source
 from exactpca.tables.text import decode, encoding_of, tidied
 
-_HEAD = 2**18
+_HEAD = 2**16
 _CHUNK = 2**22
 FOOTER_ROWS = 8
 """How many rows at the end may be totals or notes."""
 _DELIMITERS = ("\t", ";", "|", ",", " ")
 """The rarer a character is in text and numbers, the surer it is a separator. So ties go to the earlier."""
 _DECLARED = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
+_SMALL = 2**17
+"""A file up to this size is one chunk."""
+_LINE = re.compile(r".*\n|.+")
 _SAMPLED_ROWS, _SAMPLED_CELLS = 200, 12
 
 csv.field_size_limit(max(csv.field_size_limit(), TEXT_FILE_BYTES.most))
@@ -53,7 +56,7 @@ class DelimitedText(Source):
         self.delimiter = declared[1] if declared else _delimiter(self.head, numeric)
 
     def rows(self) -> Iterator[Row]:
-        for chunk in self.chunks(self.start):
+        for chunk in self.chunks(self.start, 2 * _SMALL):
             yield from split(self.text(chunk.data), self.delimiter, chunk.line)
 
     def text(self, data: bytes) -> str:
@@ -62,28 +65,29 @@ class DelimitedText(Source):
             decode(data) if self.encoding == "ascii" and not data.isascii() else tidied(data.decode(errors="replace"))
         )
 
-    def chunks(self, start: int) -> Iterator[Chunk]:
+    def chunks(self, start: int, size: int | None = None) -> Iterator[Chunk]:
         """The file from this line on. The last chunk holds all the rows that may be a footer."""
         line, held = 1, b""
-        for data in self._blocks():
-            held += data
-            while line < start and (end := held.find(b"\n") + 1):
-                line, held = line + 1, held[end:]
-            if len(held) > _HEAD and (cut := _cut(held)):
-                data, held = held[:cut], held[cut:]
-                yield Chunk(line, data, lines := _line_count(data), False)
+        for data in self._blocks(size or _CHUNK):
+            data = held + data
+            while line < start and (end := data.find(b"\n") + 1):
+                line, data = line + 1, data[end:]
+            cut = _cut(data) if len(data) > _SMALL else 0
+            if cut:
+                yield Chunk(line, data[:cut], lines := _line_count(data, cut), False)
                 line += lines
+            held = data[cut:]
             TEXT_FILE_BYTES.require(len(held))
         yield Chunk(line, held, held.count(b"\n"), True)
 
-    def _blocks(self) -> Iterator[bytes]:
+    def _blocks(self, size: int) -> Iterator[bytes]:
         """In UTF-8, with lines that end in a line feed alone."""
         self.stream.seek(0)
         decoder = (
             None if self.encoding in ("ascii", "utf_8") else codecs.getincrementaldecoder(self.encoding)("replace")
         )
         after_return = False
-        while data := self.stream.read(_CHUNK):
+        while data := self.stream.read(size):
             data = decoder.decode(data).encode() if decoder else data
             if after_return:
                 data = data.removeprefix(b"\n")
@@ -97,25 +101,29 @@ def split(text: str, delimiter: str, line: int = 1) -> Iterator[Row]:
     >>> [row.cells for row in split('1   "a b"\n 2\t3', " ")]
     [['1', 'a b'], ['2', '3']]
     """
-    lines = [f"{one}\n" for one in text.removesuffix("\n").split("\n")]
-    if delimiter == " ":
-        lines = [" ".join(one.split()) + "\n" for one in lines]
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    done = 0
+    record: list[str] = []
+
+    def lines() -> Iterator[str]:
+        for found in _LINE.finditer(text):
+            record.append(" ".join(found[0].split()) + "\n" if delimiter == " " else found[0])
+            yield record[-1]
+
+    reader = csv.reader(lines(), delimiter=delimiter, skipinitialspace=True)
     for cells in reader:
-        if reader.line_num > done + 1:
+        if len(record) > 1:
             try:  # a quote that is never closed would swallow the rows after it
-                list(csv.reader(lines[done : reader.line_num], reader.dialect, strict=True))
+                list(csv.reader(record, reader.dialect, strict=True))
             except csv.Error:
-                raise ExactPCAError(f"row {line + done} opens a quotation that is not closed; mend it") from None
-        yield Row(line + done, [cell.strip() for cell in cells])
-        done = reader.line_num
+                raise ExactPCAError(f"row {line} opens a quotation that is not closed; mend it") from None
+        yield Row(line, [cell.strip() for cell in cells])
+        line += len(record)
+        record.clear()
 
 
-def _line_count(data: bytes) -> int:
+def _line_count(data: bytes, size: int) -> int:
     import numpy as np  # five times as fast as `bytes.count`, and only a large file comes here
 
-    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
+    return int(np.count_nonzero(np.frombuffer(data, np.uint8, size) == ord("\n")))
 
 
 def _cut(data: bytes) -> int:

@@ -15,7 +15,7 @@ _ROW_NAMES = re.compile(
     re.IGNORECASE,
 )
 _YEARS = range(1800, 2200)
-_MANY_ROWS = 8
+_MANY_ROWS, _TELLING_COLUMNS = 8, 300
 
 
 class Top(NamedTuple):
@@ -47,13 +47,16 @@ def looks_numeric(cells: Sequence[str]) -> bool:
 def find_top(rows: list[Row], width: int, has_header: bool | None) -> Top:
     """Split the first rows of a file, none of them empty, whose table is this wide."""
     table = [row for row in rows if 2 * len(row.cells) > width and not COMMENT.match(row.cells[0])] or rows
-    numeric = [j for j in range(width) if looks_numeric([cell_at(row.cells, j) for row in table])]
+    numeric = [
+        j for j in range(min(width, _TELLING_COLUMNS)) if looks_numeric([cell_at(row.cells, j) for row in table])
+    ]
 
     def numbers(row: Row) -> int:
         return sum(is_quantity(cell_at(row.cells, j)) for j in numeric)
 
     def words(row: Row) -> int:
-        cells = [cell_at(_names(row, width), j) for j in numeric]
+        names = _names(row, width)
+        cells = [cell_at(names, j) for j in numeric]
         return len({cell for cell in cells if not is_missing(cell) and not is_quantity(cell)})
 
     def is_title(row: Row) -> bool:
@@ -61,12 +64,12 @@ def find_top(rows: list[Row], width: int, has_header: bool | None) -> Top:
         lone = width > 1 and not any(row.cells[1:]) and not is_quantity(first)
         return bool(COMMENT.match(first)) or (lone and (0 not in numeric or not is_missing(first)))
 
-    full = [place for place, row in enumerate(rows) if 2 * numbers(row) > len(numeric) and not is_title(row)]
-    if not numeric or not full:
+    full = next((at for at, row in enumerate(rows) if 2 * numbers(row) > len(numeric) and not is_title(row)), None)
+    if full is None:
         return Top(rows[0].cells, [], rows[1:]) if has_header is not False else Top(None, [], rows)
     named = [
         place
-        for place, row in enumerate(rows[: full[0]])
+        for place, row in enumerate(rows[:full])
         if 2 * words(row) >= len(numeric) and not any(_names(row, width)[width:])
         if (words(row) > numbers(row) or _has_years(row)) and not (is_title(row) and len(_names(row, width)) < width)
         if any(row.cells[1:]) or width == 1
@@ -81,7 +84,7 @@ def find_top(rows: list[Row], width: int, has_header: bool | None) -> Top:
         if not (_is_header_of_numbers(rows[place:], width, numeric) if has_header is None else has_header):
             return Top(None, rows[:place], rows[place:])
     start = place + 1
-    while start < full[0] and _is_units(rows[start], numeric):
+    while start < full and _is_units(rows[start], numeric):
         start += 1
     return Top(_names(rows[place], width), rows[:place] + rows[place + 1 : start], rows[start:])
 
@@ -131,7 +134,7 @@ def _is_header_of_numbers(rows: list[Row], width: int, numeric: list[int]) -> bo
     if not corner and all(row.cells[0] for row in rest):
         is_index = [row.cells[0] for row in rest] == [str(number) for number in range(len(rest))]
         return is_index or 0 not in numeric or (_has_years(first) and not _has_years(rest[0]))
-    labels = [cell_at(first.cells, j) for j in range(width) if j not in numeric]
+    labels = [cell_at(first.cells, j) for j in range(min(width, _TELLING_COLUMNS)) if j not in numeric]
     if any(_ROW_NAMES.fullmatch(label) for label in labels) or (0 in numeric and _ROW_NAMES.fullmatch(corner)):
         return True
     if len(set(steps)) != 1 or any(_steps(row, numeric) == steps for row in rest[:_MANY_ROWS]):

@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple, cast
 
 from exactpca.core.errors import ExactPCAError
-from exactpca.tables.cells import Mark, Style, clean, is_missing, number_in
+from exactpca.tables.cells import Mark, Style, clean, is_missing, is_number, number_in
 from exactpca.tables.delimited import FOOTER_ROWS
 from exactpca.tables.header import COMMENT, Top, cell_at, find_top, is_quantity, looks_numeric
 from exactpca.tables.source import Row, Source
@@ -120,6 +120,8 @@ class Layout:
     def _bad_cell(self, row: Row, column: int) -> ExactPCAError:
         cell = cell_at(row.cells, column)
         fault = "is empty" if not cell else f"holds {cell[:40]!r}, which is not a finite number"
+        if is_number(cell):
+            fault = f"holds {cell!r}, whose decimal mark is in doubt (--decimal sets it)"
         remedy = "mend it, or give analyze --drop-missing to drop such rows or --columns to choose others"
         if row.number == self.start and self.top.header is None and not is_missing(cell):
             remedy += "; if this row names the columns, give --header"
@@ -149,6 +151,8 @@ class Layout:
         if labels:  # unless the word is one of the column's ordinary labels
             j, label = labels[0]
             return not any(cell_at(other.cells, j) == label for other in self.top.body if other.number < row.number)
+        if first.endswith(":") and not all(is_quantity(cell_at(row.cells, j)) for j in self.used):
+            return True
         is_alone = sum(map(bool, row.cells)) == 1 and len(self.names) > 1 and first[0] not in "+-.0123456789"
         return is_alone and (":" in first or first.count(" ") > (0 if column in self.used else 3))
 

@@ -46,13 +46,17 @@ def read_matrix_file(path: FilePath) -> MatrixFile:
             raise type(error)(f"{name_of(path)}: {error}") from None
 
 
-def typed_matrix(source: Source) -> str | list[list[str]] | None:
-    """What the grammar must read, if the file is no table: brackets, LaTeX, rows that end in `;`, or symbols."""
-    if source.has_header is not None:
-        return None
+def typed_matrix(source: Source) -> str | None:
+    """The text for the grammar to read, if the file is no table: brackets, LaTeX, or rows that end in `;`."""
     if isinstance(source, DelimitedText) and _is_typed(_REMARK.sub("", source.head).strip()):
         TEXT_FILE_BYTES.require(source.size)
         return _whole(source)
+    return None
+
+
+def _symbolic_matrix(source: Source) -> str | list[list[str]] | None:
+    if source.has_header is not None:
+        return None
     rows = [row.cells for row in first_rows(source)]
     if len(rows) > _LARGEST_SYMBOLIC or not _is_symbolic(rows):
         return None
@@ -60,7 +64,7 @@ def typed_matrix(source: Source) -> str | list[list[str]] | None:
 
 
 def _read(source: Source) -> MatrixFile:
-    if (typed := typed_matrix(source)) is not None:
+    if typed := typed_matrix(source) or _symbolic_matrix(source):
         return MatrixFile(typed)
     if (array := source.array()) is not None:
         return MatrixFile(array)

@@ -5,24 +5,34 @@ from collections import Counter
 from exactpca.core.errors import ExactPCAError
 from exactpca.tables.cells import Mark, Stored, Style, is_missing, number_in, unit_of
 
+_OTHER = {".": ",", ",": "."}
+
 
 def find_styles(columns: list[list[str]], delimiter: str, mark: Mark | None) -> list[Style]:
     """The style of each numeric column, from its first cells.
 
-    >>> find_styles([["1.234,5 €", "2 €"], ["3", "4"]], ";", None)
-    [Style(mark=',', unit='€'), Style(mark=',', unit='')]
+    >>> find_styles([["1.234,5 €", "2 €"]], ";", None)
+    [Style(mark=',', unit='€', is_sure=True)]
     """
     typed = [[unit_of(cell) for cell in column if not isinstance(cell, Stored)] for column in columns]
-    mark = mark or _mark([[bare for bare, _ in column] for column in typed], delimiter)
+    bare = [[number for number, _ in column] for column in typed]
+    found = mark or _mark(bare, delimiter)
+    has_marks = any("." in cell or "," in cell for column in bare for cell in column)
     styles = []
-    for column in typed:
-        units = Counter(unit.strip() for bare, unit in column if not is_missing(bare)).most_common(1)
-        is_shared = units and units[0][1] > 1 and units[0][0] not in ("i", "j")
-        styles.append(Style(mark, units[0][0] if is_shared else ""))
+    for column, numbers in zip(typed, bare, strict=True):
+        units = Counter(unit.strip() for _, unit in column if unit)
+        unit = max(units, key=units.__getitem__, default="")
+        is_shared = units[unit] > max(1, sum(not unit and not is_missing(cell) for cell, unit in column if units))
+        # Among decimals of three places, 5,100 is more likely a slip for 5.100 than five thousand.
+        has_three_places = 2 * sum(cell[-4:-3] == found for cell in numbers) > len(numbers)
+        is_sure = mark is not None or (has_marks and not has_three_places)
+        styles.append(Style(found, unit if is_shared and unit not in ("i", "j") else "", is_sure))
     return styles
 
 
 def _mark(columns: list[list[str]], delimiter: str) -> Mark:
+    if delimiter != ";" and not any("," in cell for column in columns for cell in column):
+        return "."
     votes = 0
     doubtful: list[tuple[str, list[str]]] = []
     for column in columns:

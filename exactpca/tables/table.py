@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sized
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
@@ -11,8 +11,8 @@ from typing import TypeVar
 
 from exactpca.core import progress
 from exactpca.tables.batch import Batch, batch_of
-from exactpca.tables.chunks import read_chunk, read_frame
-from exactpca.tables.columnar import Columns
+from exactpca.tables.chunks import read_block, read_chunk, read_frame
+from exactpca.tables.columnar import ArrayColumns, Columns
 from exactpca.tables.delimited import DelimitedText
 from exactpca.tables.layout import Layout, Tally
 from exactpca.tables.source import Source
@@ -64,9 +64,13 @@ class Table:
             for chunk in source.chunks(layout.start):
                 yield partial(read_chunk, chunk, source, layout, exact=exact), source.stream.tell(), source.size
         elif isinstance(source, Columns):
-            for frame in source.frames():
-                yield partial(read_frame, frame, done + 1, layout, exact=exact), done + len(frame), source.shape[0]
-                done += len(frame)
+            read: Callable[..., Batch] = read_frame
+            parts: Iterator[Sized] = source.frames()
+            if isinstance(source, ArrayColumns) and source.has_floats:
+                read, parts = read_block, source.blocks()
+            for part in parts:
+                yield partial(read, part, done + 1, layout, exact=exact), done + len(part), source.shape[0]
+                done += len(part)
         else:
             records = layout.records(source.rows(), self.tally)
             while some := list(islice(records, _BATCH_CELLS // len(layout.used) + 1)):

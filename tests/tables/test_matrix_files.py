@@ -140,6 +140,7 @@ def test_a_typed_matrix_is_left_to_the_grammar(saved, text):
         ("one,two\n1,5,2,5\n3,5,4,5\n", "decimal commas"),
         ('one,two\n"1,234",2\n987,4\n', "'1,234' may be a decimal or a number of thousands"),
         ('one,note\n1,"open\n2,b\n3,c\n', "row 2 opens a quotation"),
+        ("one\ttwo\n1.250\t0.125\n5,100\t0.5\n2.125\t1\n", "'5,100', whose decimal mark is in doubt"),
         ("one,two\n", "no rows"),
         ("", "empty"),
         ("%PDF-1.4", "not a table"),
