@@ -11,6 +11,10 @@ __version__ = "0.1.0"
 if TYPE_CHECKING:
     from exactpca.analysis import Analysis as Analysis
     from exactpca.analysis import analyze as analyze
+    from exactpca.checking import Checker as Checker
+    from exactpca.checking import Report as Report
+    from exactpca.checking import Verdict as Verdict
+    from exactpca.checking import check as check
     from exactpca.core.errors import ExactPCAError as ExactPCAError
     from exactpca.exact.eigen import Eigen as Eigen
     from exactpca.exact.eigen import charpoly as charpoly
@@ -39,6 +43,7 @@ _HOMES = {
     "exact.moments": "center covariance correlation",
     "exact.principal": "pca PCA",
     "exact.gaussian": "Gaussian",
+    "checking": "check Checker Report Verdict",
     "problems": "generate Problem",
     "solutions": "solve Solution",
 }

@@ -1,6 +1,6 @@
 """Roots and functions of terms, worked out where the argument has one value and left standing otherwise."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Mapping
 
 from flint import acb, arb, ctx, fmpq, fmpq_poly, fmpz_poly
 
@@ -200,15 +200,29 @@ def rebuild(term: Term, args: list[Term]) -> Term:
     return function(term.op, args[0])
 
 
-def close(term: Term, point: Mapping[Hashable, Term] | None = None) -> Term:
+def substitute(term: Term, leaf: Callable[[Term], Term]) -> Term:
+    """The term with each symbol and decimal replaced by what `leaf` gives for it."""
+    done: dict[int, Term] = {}
+
+    def visit(node: Term) -> Term:
+        if not node.is_open:
+            return node
+        if id(node) not in done:
+            done[id(node)] = rebuild(node, list(map(visit, node.args))) if node.args else leaf(node)
+        return done[id(node)]
+
+    return visit(term)
+
+
+def close(term: Term, point: Mapping[str, Term] | None = None) -> Term:
     """The term with each decimal taken as exact, and each symbol that `point` names given its value."""
     if not term.is_open:
         return term
     if term.op == "decimal":
         return number(term.data[0])
-    if term.op == "symbol":
-        return point.get(term.data.name, term) if point else term
-    return rebuild(term, [close(arg, point) for arg in term.args])
+    return substitute(
+        term, lambda leaf: close(leaf) if leaf.op == "decimal" else (point or {}).get(leaf.data.name, leaf)
+    )
 
 
 def degrees(angle: Term) -> Term:

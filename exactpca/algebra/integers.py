@@ -1,7 +1,8 @@
 """Integer helpers that stay quick on numbers of thousands of digits."""
 
+from collections.abc import Iterable
 from functools import lru_cache
-from math import isqrt
+from math import gcd, isqrt
 
 from flint import fmpz
 
@@ -28,3 +29,22 @@ def split_square(n: int) -> tuple[int, int]:
             prime, power = prime.isqrt(), 2 * power
         outside *= int(prime) ** (power // 2)
     return outside, n // outside**2
+
+
+def independent_roots(radicands: Iterable[int]) -> int:
+    """At most how many of these square roots it takes to make the rest by multiplying.
+
+    >>> independent_roots([2, 3, 6, -1, -6])
+    3
+    """
+    left, count = set(radicands) - {1}, 0
+    while left:
+        # Gaussian elimination modulo squares, on a factor that divides each radicand wholly or not at all.
+        pivot, factor = min(left), max(left)
+        for radicand in left:
+            factor = common if (common := gcd(factor, radicand)) > 1 else factor
+        having = {r for r in left if (r < 0 if pivot < 0 else r % factor == 0)}
+        pivot = min(having)
+        left = (left - having | {r * pivot // gcd(r, pivot) ** 2 for r in having}) - {1}
+        count += 1
+    return count

@@ -75,6 +75,11 @@ class Place:
         return shift, *options[0]
 
     @property
+    def radical_factor(self) -> Element:
+        """The s of λ = c ± s√r. Where it changes sign, the two roots change places."""
+        return self._radical[0][1] if self._radical else self.extension.base.one
+
+    @property
     def is_named(self) -> bool:
         """Whether the root is written by name, since it has no tidy radical form."""
         return self.extension.degree > 2 and self._radical is None

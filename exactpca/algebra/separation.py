@@ -9,6 +9,7 @@ multiple of its denominators.
 from collections.abc import Hashable
 from math import lcm, log2, prod
 
+from exactpca.algebra.integers import independent_roots
 from exactpca.algebra.isolate import FIRST_PRECISION, root_balls
 from exactpca.algebra.terms import Term, horner, number
 
@@ -32,7 +33,7 @@ class _Measure:
         self.known: dict[Hashable, _Height] = {}
 
     def degree(self) -> int:
-        return int(2 ** len(self.radicands)) * prod(self.degrees.values())
+        return int(2 ** independent_roots(self.radicands)) * prod(self.degrees.values())
 
     def height(self, term: Term) -> _Height:
         if term.key not in self.known:

@@ -61,9 +61,10 @@ def of_spectrum(spectrum: Spectrum, columns: Sequence[Column]) -> Iterator[Any]:
         ranked = not (spectrum.is_orthogonal and other.is_zero and is_plainly_positive(first.term))
         if family is not other and first.is_real and second.is_real and ranked:
             yield from nonnegative([_difference(first, second)])
-    if spectrum.is_orthogonal:
-        return
     field = spectrum.field
+    if spectrum.is_orthogonal:
+        yield from nonnegative(field.term(place.radical_factor) for place, _ in spectrum.roots)
+        return
     for family in spectrum.families:
         if len(family.directions) < family.multiplicity and family.extension.degree == 1:
             shift = field.identity_like(spectrum.core) * family.extension.modulus[0]

@@ -10,7 +10,7 @@ from exactpca.algebra.functions import radical
 from exactpca.algebra.places import Place
 from exactpca.algebra.radicals import positive_root, sign_of, times_sign
 from exactpca.algebra.terms import ONE, ZERO, Term, number, total
-from exactpca.exact.bases import column
+from exactpca.exact import bases
 from exactpca.exact.direction import Direction
 
 _MOST_SQUARED_DEGREE = 4
@@ -32,7 +32,7 @@ class Column:
         """For vectors that hold no eigenvalue. Each keeps its sense."""
         extension = Extension(field, field.poly([field.zero, field.one]))
         place = Place(extension, 0)
-        parts = [Direction(extension, column(field, vector)).primitive() for vector in vectors]
+        parts = [Direction(extension, bases.column(field, vector)).primitive() for vector in vectors]
         return [cls(place, direction, extension.lift(content)) for direction, content in parts]
 
     def flipped(self) -> "Column":
@@ -105,7 +105,7 @@ def unit_matrix(columns: Sequence[Column], height: int) -> Array:
 def cleared(columns: Sequence[Column]) -> list[Column]:
     """The multiples that `eig` gives: the last entry is a positive whole number where that keeps the entries short."""
     simpler: dict[Direction, Direction] = {}
-    for direction, place in {column.direction: column.place for column in columns}.items():
+    for direction, place in {c.direction: c.place for c in columns}.items():
         field = direction.extension
         invert = field.is_algebraic and 1 < field.degree <= MOST_INVERTED_DEGREE
         simpler[direction] = direction.ending_in_one().primitive(place)[0] if invert else direction

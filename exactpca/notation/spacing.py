@@ -6,6 +6,7 @@ is one. Elsewhere things side by side are multiplied.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 from exactpca.algebra.arrays import Array
@@ -101,7 +102,7 @@ def _is_array(item: Item) -> bool:
 
 def _is_plain_row(items: list[Item]) -> bool:
     """Whether spaces must be separators: (1 2) and (1 -2) are no way to write a number."""
-    if any(a.kind in _ENDS and b.is_numeral and b.gap for a, b in zip(items, items[1:], strict=False)):
+    if any(a.kind in _ENDS and b.is_numeral and b.gap for a, b in pairwise(items)):
         return True
     only_numbers = all(item.is_numeral or item.kind in ("ADD", "NEWLINE") for item in items)
     return only_numbers and any(_is_sign(items, at) for at in range(len(items)))
@@ -186,11 +187,9 @@ class Spacer:
             typeset = group.value in ("begin", "{", _ARGUMENT) or item.value not in "+-"
             alone = all(x.kind in ("COMMA", "ADD") for x in (*row[max(at - 2, 0) : at - 1], *row[at + 2 : at + 3]))
             imaginary = isinstance(row[at + 1].value, Term) and row[at + 1].value.op not in ("surd", "decimal")
-            if not typeset and alone and before.is_numeral and row[at + 1].is_numeral and not imaginary:
-                if self.expecting in ("matrix", "vector"):
-                    raise Fault(
-                        "this could be a sign or a subtraction; put a comma before it or a space after", item.start
-                    )
+            numbers = before.is_numeral and row[at + 1].is_numeral and not imaginary
+            if numbers and alone and not typeset and self.expecting in ("matrix", "vector"):
+                raise Fault("this could be a sign or a subtraction; put a comma before it or a space after", item.start)
         if item.kind not in _STARTS:
             return None
         if separates and item.gap:

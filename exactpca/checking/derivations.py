@@ -1,0 +1,298 @@
+"""What a part should be, given the student's own earlier values.
+
+The same routes serve a value that follows from the student's roundings, and one that follows from a wrong part.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from exactpca.algebra.arrays import Array, Vector, dot, inner
+from exactpca.algebra.decide import approximate, is_zero
+from exactpca.algebra.functions import divide, radical, squared_size
+from exactpca.algebra.terms import ONE, Term, number, product, total
+from exactpca.checking.fixed import Fixed
+from exactpca.checking.frames import Frame, span_frame, times, with_complement
+from exactpca.checking.lists import Values
+from exactpca.checking.roundings import Reading
+from exactpca.checking.sheet import SVD_TASKS, Order, Sheet
+from exactpca.checking.targets import row, single, target_of
+from exactpca.checking.vectors import Vectors
+from exactpca.checking.verdicts import Fault, Match, Target
+from exactpca.checking.worlds import World, tame
+from exactpca.core.errors import ExactPCAError
+from exactpca.exact.bases import kernel, reduced_rows
+from exactpca.exact.columns import Column
+from exactpca.inputs.exact import ExactMatrix
+
+Route = tuple[tuple[str, ...], Callable[[], Target]]
+"""The student's parts that it starts from, and how to work from them. That may raise `ExactPCAError`."""
+
+_MOST_ROWS = 6
+_CHAIN = ("correlation", "covariance", "centered", "mean")
+
+
+@dataclass
+class ByColumn:
+    """Each column is right, or follows from the student's own values and earlier columns."""
+
+    right: Vectors
+    follows: Callable[[int, Reading], Iterator[Target]]
+
+    def match(self, reading: Reading) -> Match | None:
+        reading = self.right.oriented(reading)
+        if not self.right.has_shape(reading):
+            return None
+        for j in range(reading.shape[1]):
+            if not any(target.match(reading.columns(j, j + 1)) for target in self.follows(j, reading)):
+                return None
+        return Match(None, reading.shape[1] in self.right.counts)
+
+    def explain(self, reading: Reading) -> Fault:
+        return self.right.explain(reading)
+
+
+def _alone(right: Vectors, j: int) -> Iterator[Target]:
+    """Column j by itself, where nothing but its sign depends on the other columns."""
+    allowed = {index for index, space in enumerate(right.frame.spaces) if right.allows(j, index)}
+    if len(allowed) == 1 and right.frame.spaces[min(allowed)].size == 1:
+        companion = right.companion
+        if companion and min(allowed) in companion.assigned:
+            k = companion.assigned.index(min(allowed))
+            companion = companion._replace(reading=companion.reading.columns(k, k + 1), assigned=[min(allowed)])
+        yield replace(
+            right, counts=[len(right.frame.order) + 1], slots=[allowed], companion=companion, may_be_partial=True
+        )
+
+
+def _along(vector: ExactMatrix, orthonormal: bool = True) -> Vectors:
+    line = Column.plain(vector.field, [vector.matrix.entries()])
+    return Vectors(span_frame(vector, line), [1], orthonormal, ordered=True)
+
+
+def _across(earlier: Reading) -> Vectors:
+    source = tame(earlier.exact)
+    height = source.shape[0]
+    return Vectors(with_complement(Frame(height, [], "u"), source, height - source.matrix.rank()), [1])
+
+
+def _listed(array: Array) -> Vector:
+    """A list, or the diagonal of a matrix."""
+    if 1 in array.shape:
+        return array.entries
+    return tuple(array[k, k] for k in range(min(array.shape)))
+
+
+def _values(entries: Sequence[Term], like: Target) -> Target:
+    """These, in any order, in the shapes that the part may have."""
+    assert isinstance(like, Values)
+    padded = [*entries, *[number(0)] * (max(like.counts) - len(entries))]
+    return replace(like, values=padded, order=range(len(padded)), ordered=False, slots=None, may_be_distinct=False)
+
+
+def _from_rounded_values(right: Vectors, G: Array, values: Vector) -> ByColumn:
+    """With λ rounded, G − λI is not singular, and a student solves all of its rows but one."""
+
+    def follows(j: int, reading: Reading) -> Iterator[Target]:
+        yield from _alone(replace(right, slots=right.slots or [{index} for index in right.frame.order]), j)
+        if j < len(values) and 1 < len(G.rows) <= _MOST_ROWS:
+            shifted = (G - Array.diagonal([values[j]] * len(G.rows))).rows
+            for dropped in range(len(shifted)):
+                rest = tame(Array(shifted[:dropped] + shifted[dropped + 1 :]))
+                if len(null := kernel(rest.field, rest.matrix)) == 1:
+                    yield _along(rest.holding(rest.field.matrix(null).transpose()), right.orthonormal)
+
+    return ByColumn(right, follows)
+
+
+def _images(right: Vectors, A: Array, sigmas: Vector, sources: Array, rank: int) -> ByColumn:
+    """Avⱼ/σⱼ, and after those any unit vectors that are orthogonal to the columns before them."""
+
+    def follows(j: int, reading: Reading) -> Iterator[Target]:
+        if j < min(rank, len(sigmas), sources.shape[1]) and not is_zero(sigmas[j]):
+            yield Fixed([Array.of_columns([times(A)(sources.columns[j])]).scaled(ONE / sigmas[j])])
+        yield from _alone(right, j)
+        if j >= rank:
+            null = Vectors(Frame(right.frame.dimension, right.frame.spaces[-1:], "u"), [j + 1 - rank])
+            if null.match(reading.columns(rank, j + 1)):
+                yield Fixed([reading.columns(j, j + 1).exact])
+            yield from [_across(reading.columns(0, j))] if j else []
+
+    return ByColumn(right, follows)
+
+
+def _stepwise(right: Vectors, source: ExactMatrix) -> ByColumn:
+    """Gram-Schmidt with the student's own rounded columns."""
+    independent = [source.terms.columns[j] for j in reduced_rows(source.matrix)[1]]
+
+    def follows(j: int, reading: Reading) -> Iterator[Target]:
+        yield from _alone(right, j)
+        if 0 < j < len(independent):
+            earlier, a = reading.columns(0, j).exact, Array.of_columns([independent[j]])
+            if any((rest := tame(a - earlier @ (earlier.adjoint() @ a))).matrix.entries()):
+                yield _along(rest)
+        elif j:
+            yield _across(reading.columns(0, j))
+
+    return ByColumn(right, follows)
+
+
+def _bases(part: str, task: str) -> Sequence[str]:
+    """The parts from which this one can be worked out afresh, the nearest first."""
+    if part in _CHAIN:
+        return _CHAIN[_CHAIN.index(part) + 1 :]
+    if task == "pca":
+        return _CHAIN
+    if task in SVD_TASKS:
+        return ("gram", "AtA") if part in ("eigenvalues", "singular_values", "Sigma", "P", "V", "U") else ()
+    return ("charpoly",) if part == "eigenvalues" else ()
+
+
+class Routes:
+    def __init__(self, part: str, sheet: Sheet, right: Target, order: Order | None) -> None:
+        self.part, self.sheet, self.right, self.order, self.own = part, sheet, right, order, sheet.own
+        self.question = sheet.question
+
+    def world(self, base: str) -> World:
+        return World(self.question, {base: self.own[base]})
+
+    def __iter__(self) -> Iterator[Route]:
+        for base in filter(self.own.__contains__, _bases(self.part, self.question.task)):
+            yield (base,), partial(self._afresh, base)
+            if self.sheet.results[base].is_exact:
+                break
+        for uses, build in getattr(self, f"_{self.part.lower()}", tuple)():
+            if all(name in self.own for name in uses):
+                yield uses, build
+
+    def _afresh(self, base: str) -> Target:
+        return target_of(self.part, self.sheet, self.world(base), self.order, self.sheet.givens[self.part].is_itemised)
+
+    def _vectors(self) -> Vectors:
+        assert isinstance(self.right, Vectors)
+        return self.right
+
+    def _sigmas(self) -> Iterator[tuple[tuple[str, ...], Callable[[], Vector]]]:
+        """The student's own singular values, or else the right ones."""
+        for name in ("Sigma", "singular_values"):
+            yield (name,), lambda name=name: _listed(self.own[name])  # type: ignore[misc]
+        yield (), lambda: tuple(self.question.svd.value_terms)
+
+    def _singular_values(self) -> Iterator[Route]:
+        yield ("eigenvalues",), lambda: _values(list(map(radical, _listed(self.own["eigenvalues"]))), self.right)
+
+    def _sigma(self) -> Iterator[Route]:
+        yield ("singular_values",), lambda: _values(_listed(self.own["singular_values"]), self.right)
+        yield from self._singular_values()
+
+    def _explained(self) -> Iterator[Route]:
+        def build() -> Target:
+            values = _listed(self.own["eigenvalues"])
+            whole = total(values) if len(values) == self.sheet.world.spectrum.size else None
+            whole = whole or self.question.source.field.term(self.question.pca.total_variance)
+            shares = row(*(divide(value, whole) for value in values))
+            return Fixed([shares, shares.scaled(number(100))])
+
+        yield ("eigenvalues",), build
+
+    def _p(self) -> Iterator[Route]:
+        def build(base: str | None) -> Target:
+            apply = (self.world(base) if base else self.sheet.world).frame.apply
+            assert apply is not None
+            size = self._vectors().frame.dimension
+            G = Array.of_columns(list(map(apply, Array.diagonal([ONE] * size).rows)))
+            return _from_rounded_values(self._vectors(), G, _listed(self.own["eigenvalues"]))
+
+        if "eigenvalues" in self.own and self.sheet.results["eigenvalues"].verdict.is_accepted:
+            for base in (None, *_bases(self.part, self.question.task)):
+                yield ("eigenvalues", *([base] if base else [])), partial(build, base)
+
+    def _v(self) -> Iterator[Route]:
+        yield ("P",), lambda: Fixed([self.own["P"]])
+        yield from self._p()
+        if "U" in self.own and self.sheet.results["U"].is_right:
+            yield from self._partners("U", self.question.source.terms.adjoint())
+
+    def _u(self) -> Iterator[Route]:
+        yield from self._partners("V" if "V" in self.own or "P" not in self.own else "P", self.question.source.terms)
+        yield (), lambda: _images(self._vectors(), Array([]), (), Array([]), self.question.svd.rank)
+
+    def _partners(self, name: str, A: Array) -> Iterator[Route]:
+        for uses, sigmas in self._sigmas():
+            yield (
+                (*uses, name),
+                lambda f=sigmas: _images(self._vectors(), A, f(), self.own[name], self.question.svd.rank),
+            )  # type: ignore[misc]
+
+    def _q(self) -> Iterator[Route]:
+        yield (), lambda: _stepwise(self._vectors(), self.question.source)
+
+    def _scores(self) -> Iterator[Route]:
+        def build(base: str | None) -> Target:
+            Z = (self.world(base) if base else self.sheet.world).standardized
+            scores = Z @ self.own["P"]
+            return Fixed(
+                [Array(r[:count] for r in scores.rows) for count in self._vectors().counts if count <= scores.shape[1]]
+                or [scores]
+            )
+
+        for base in (None, "centered", "mean"):
+            yield ("P", *([base] if base else [])), partial(build, base)
+
+    def _approximation(self) -> Iterator[Route]:
+        def build(sigmas: Callable[[], Vector]) -> Target:
+            k = self.question.k or 0
+            U, V = (Array(r[:k] for r in self.own[name].rows) for name in "UV")
+            if not k or min(U.shape[1], V.shape[1], len(sigmas())) < k:
+                raise ExactPCAError("there are too few vectors to work from")
+            return Fixed([U @ Array.diagonal(sigmas()[:k]) @ V.adjoint()])
+
+        for uses, sigmas in self._sigmas():
+            yield (*uses, "U", "V"), partial(build, sigmas)
+
+    def _error(self) -> Iterator[Route]:
+        def from_values(sigmas: Callable[[], Vector]) -> Target:
+            rest = sigmas()[self.question.k :]
+            return single(radical(total(map(squared_size, rest))), *rest[:1])
+
+        def from_matrix() -> Target:
+            gap = (self.question.source.terms - self.own["approximation"]).entries
+            return single(radical(inner(gap, gap)))
+
+        yield from ((uses, partial(from_values, sigmas)) for uses, sigmas in self._sigmas() if uses)
+        yield ("approximation",), from_matrix
+
+    def _determinant(self) -> Iterator[Route]:
+        yield ("eigenvalues",), lambda: single(product(_listed(self.own["eigenvalues"])))
+
+    def _inverse(self) -> Iterator[Route]:
+        def build() -> Target:
+            assert isinstance(self.right, Fixed)
+            ratio = divide(self.question.gaussian.determinant_term, self.own["determinant"][0, 0])
+            return Fixed([self.right.values[0].scaled(ratio)])
+
+        yield ("determinant",), build
+
+    def _mahalanobis(self) -> Iterator[Route]:
+        def build() -> Target:
+            assert self.question.point is not None and self.question.mean is not None
+            gap = (self.question.point - self.question.mean).entries
+            return single(radical(dot(gap, times(self.own["inverse"])(gap))))
+
+        yield ("inverse",), build
+
+    def _density(self) -> Iterator[Route]:
+        def build(uses: tuple[str, ...]) -> Target:
+            gaussian = self.question.gaussian
+            squared = (
+                self.own["mahalanobis"][0, 0] ** 2
+                if "mahalanobis" in uses
+                else gaussian.squared_distances(self.question.point)[0]
+            )
+            if not abs(approximate(squared, 8)) < 2**20:
+                raise ExactPCAError("the distance is too large to work from")
+            ratio = divide(gaussian.determinant_term, self.own["determinant"][0, 0]) if "determinant" in uses else ONE
+            return single(gaussian.density_term(squared) * radical(ratio))
+
+        for uses in (("mahalanobis",), ("determinant",), ("mahalanobis", "determinant")):
+            yield uses, partial(build, uses)

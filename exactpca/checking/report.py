@@ -1,0 +1,215 @@
+"""What a check returns."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from exactpca.algebra.arrays import Array
+from exactpca.algebra.expressions import to_matrix
+from exactpca.algebra.functions import close
+from exactpca.algebra.terms import Term, horner
+from exactpca.checking.givens import Given
+from exactpca.checking.shown import shown, shown_array
+from exactpca.checking.verdicts import Note, Verdict
+from exactpca.core.conventions import require_choice
+from exactpca.core.errors import ExactPCAError
+from exactpca.core.mistakes import Mistake
+from exactpca.notation.formula import Formula
+from exactpca.notation.vocabulary import Vocabulary
+from exactpca.render import (
+    Block,
+    Bullets,
+    Displayable,
+    Document,
+    Equation,
+    Mark,
+    Paragraph,
+    Section,
+    Text,
+    Verbatim,
+    prose,
+)
+from exactpca.render.data import block_data
+from exactpca.render.nodes import spans
+from exactpca.render.text import plain
+from exactpca.tasks.question import Question
+
+
+def _as_read(name: str, given: Given | None) -> Formula | None:
+    if given is None or given.terms is None:
+        return None
+    if name != "charpoly":
+        return shown_array(given.terms)
+    variable = Vocabulary().value("λ")
+    assert isinstance(variable, Term)
+    return shown(horner(reversed(given.terms.entries), variable))
+
+
+def _read_blocks(name: str, given: Given | None) -> list[Block]:
+    if given and given.problem:
+        return [Verbatim(str(given.problem))]
+    blocks: list[Block] = [Paragraph(f"Read as: {given.statement}.")] if given and given.statement else []
+    if read := _as_read(name, given):
+        is_small = read.width < 50 and not any(hasattr(piece, "rows") for piece in read.pieces)
+        blocks += [Paragraph(prose("Read as: {}", read))] if is_small else [Paragraph("Read as:"), Equation(read)]
+    return blocks
+
+
+def _read_text(name: str, given: Given | None) -> str | None:
+    read = _as_read(name, given)
+    return read.text if read else given.statement if given else None
+
+
+def _heading(question: Question, name: str) -> str:
+    title, letter = question.parts[name].title, question.letter(name)
+    return f"{title[0].upper()}{title[1:]}" + ("" if letter == name and len(name) > 1 else f" {letter}")
+
+
+def _badge(verdict: Verdict) -> Mark:
+    failed = verdict in (Verdict.INCORRECT, Verdict.UNREADABLE)
+    return Mark(verdict.value, True if verdict is Verdict.CORRECT else False if failed else None)
+
+
+@dataclass(frozen=True, repr=False)
+class PartReport:
+    name: str
+    verdict: Verdict
+    score: float
+    """From 0 to 1."""
+    weight: float
+    """In the whole score. A part that was not asked for has none, unless it is wrong."""
+    mistakes: tuple[Mistake, ...]
+    follows: tuple[str, ...]
+    """The student's wrong parts, from which this one rightly follows."""
+    notes: tuple[Note, ...]
+    given: Given | None
+
+    @property
+    def follows_through(self) -> bool:
+        return bool(self.follows)
+
+    @property
+    def read(self) -> str | None:
+        """What the answer was read as."""
+        return _read_text(self.name, self.given)
+
+    @property
+    def evidence(self) -> tuple[str, ...]:
+        """What is wrong, in the student's own numbers."""
+        problem = [str(self.given.problem)] if self.given and self.given.problem else []
+        return (*problem, *(plain(note.hint) for note in self.notes))
+
+    def __repr__(self) -> str:
+        return f"PartReport({self.name!r}, {self.verdict.value!r}, score={self.score:g}, mistakes={list(map(str, self.mistakes))})"
+
+
+@dataclass(frozen=True, repr=False)
+class Report(Displayable):
+    """The verdict on an answer. At `feedback="hint"`, no rendering of it holds anything of the right answer."""
+
+    question: Question
+    verdict: Verdict
+    score: float
+    parts: Mapping[str, PartReport]
+    stray: tuple[ExactPCAError, ...]
+    """Why text that belongs to no part could not be read."""
+    kept: tuple[str, ...]
+    """The parts that are exactly right, which the right working keeps."""
+    feedback: str = "hint"
+
+    @property
+    def mistakes(self) -> tuple[Mistake, ...]:
+        return tuple(dict.fromkeys(mistake for part in self.parts.values() for mistake in part.mistakes))
+
+    @property
+    def problems(self) -> tuple[str, ...]:
+        """Why some text could not be read, and where."""
+        own = (
+            f"{name}: {part.given.problem}" for name, part in self.parts.items() if part.given and part.given.problem
+        )
+        return (*map(str, self.stray), *own)
+
+    def render(self, format: str = "text", **options: Any) -> str:
+        """As "text", "markdown", "latex", "html" or "json". `feedback` may be "hint" or "full"."""
+        require_choice("feedback", feedback := options.pop("feedback", self.feedback), ("hint", "full"))
+        return Displayable.render(replace(self, feedback=feedback), format, **options)
+
+    def _remarks(self, part: PartReport) -> Iterator[Text]:
+        if part.follows:
+            wrong = " and ".join(self.question.parts[name].title for name in part.follows)
+            yield f"This follows from your own {wrong}, so it earns {'its marks' if part.score == 1 else f'{part.score:.0%} of its marks'}."
+        if part.given is None:
+            yield "This part is missing."
+        yield from (f"{mistake.advice} ({mistake.value})" for mistake in part.mistakes)
+        for note in part.notes:
+            yield (
+                (*spans(note.hint), " ", *spans(note.answer)) if self.feedback == "full" and note.answer else note.hint
+            )
+
+    def _working(self) -> list[Block]:
+        from exactpca.solutions import working_from
+
+        first = next((part for part in self.parts.values() if part.verdict is not Verdict.CORRECT), None)
+        if self.feedback != "full" or first is None:
+            return []
+        kept = {
+            name: _columns(part.given.terms)
+            for name, part in self.parts.items()
+            if name in self.kept and part.given and part.given.terms
+        }
+        try:
+            return [Section("The working from the first wrong step", working_from(self.question, first.name, kept))]
+        except ExactPCAError as error:
+            return [Paragraph(f"There is no working to show: {error}.")]
+
+    def document(self) -> Document:
+        blocks: list[Block] = [Paragraph((_badge(self.verdict), f"  Score {self.score:.0%}"))]
+        blocks += [Verbatim(str(problem)) for problem in self.stray]
+        parts = {}
+        for name, part in self.parts.items():
+            remarks = list(self._remarks(part))
+            body = [*_read_blocks(name, part.given), *([Bullets(remarks)] if remarks else [])]
+            blocks.append(Section((f"{_heading(self.question, name)}: ", _badge(part.verdict)), body))
+            parts[name] = {
+                "verdict": part.verdict,
+                "score": part.score,
+                "weight": part.weight,
+                "mistakes": part.mistakes,
+                "follows_through": part.follows_through,
+                "read": part.read,
+                "feedback": list(map(plain, remarks)),
+            }
+        working = self._working()
+        data = {"task": self.question.task, "verdict": self.verdict, "score": self.score, "mistakes": self.mistakes}
+        data |= {"parts": parts, "problems": self.problems}
+        if working:
+            data["working"] = list(map(block_data, working))
+        return Document("", blocks + working, data)
+
+
+def _columns(terms: Array) -> Any:
+    return to_matrix((terms.transpose() if terms.is_flat or terms.is_list else terms).map(close))
+
+
+@dataclass(frozen=True, repr=False)
+class Readback(Displayable):
+    """What an answer was read as, with no verdict."""
+
+    question: Question
+    givens: Mapping[str, Given]
+    missing: tuple[str, ...]
+    stray: tuple[ExactPCAError, ...]
+
+    @property
+    def problems(self) -> tuple[str, ...]:
+        return (*map(str, self.stray), *(f"{name}: {x.problem}" for name, x in self.givens.items() if x.problem))
+
+    def document(self) -> Document:
+        blocks: list[Block] = [Verbatim(str(problem)) for problem in self.stray]
+        blocks += [Section(_heading(self.question, name), _read_blocks(name, x)) for name, x in self.givens.items()]
+        if self.missing:
+            blocks.append(Paragraph(f"Not found: {', '.join(self.missing)}."))
+        read = {name: _read_text(name, given) for name, given in self.givens.items()}
+        return Document(
+            "", blocks, {"task": self.question.task, "read": read, "missing": self.missing, "problems": self.problems}
+        )

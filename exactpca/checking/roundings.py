@@ -1,0 +1,180 @@
+"""What the decimals of a part may stand for."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import product
+from typing import NamedTuple
+
+from flint import arb, ctx, fmpq
+
+from exactpca.algebra.arrays import Array
+from exactpca.algebra.decide import approximate, is_zero, spend, to_complex
+from exactpca.algebra.functions import close, substitute
+from exactpca.algebra.terms import Term, number
+
+NOISE = 1e-12
+"""Of a part's largest entry: what floating-point output may be off by."""
+COARSE = 0.1
+"""Of a part's largest entry: a rounding with a larger last place is imprecise."""
+_OWN_LAST_PLACE = 100
+"""A whole number from here up has three digits, and so may be a rounding by itself."""
+_EDGE = 2.0**-44
+"""Of an interval's radius. Offsets are known to 52 bits, so this keeps a value on the edge outside."""
+_MOST_CORNERS = 3
+
+
+class Box(NamedTuple):
+    """An open rectangle around an entry, in units of the part's largest entry."""
+
+    offset: complex
+    """From the entry to the rectangle's middle."""
+    real: float
+    imaginary: float
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One way to take a part: each entry is exact, or stands for the values in its box."""
+
+    exact: Array
+    boxes: tuple[tuple[Box | None, ...], ...]
+    largest: arb
+    is_coarse: bool = False
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.exact.shape
+
+    @property
+    def is_exact(self) -> bool:
+        return not any(map(any, self.boxes))
+
+    def relative(self, term: Term) -> complex:
+        return _relative(term, self.largest)
+
+    def holds(self, i: int, j: int, target: Term) -> bool:
+        box, gap = self.boxes[i][j], target - self.exact[i, j]
+        if box is None:
+            return is_zero(gap)
+        offset = self.relative(gap) - box.offset
+        return abs(offset.real) < box.real * (1 - _EDGE) and abs(offset.imag) <= box.imaginary * (1 - _EDGE)
+
+    def misses(self, target: Array) -> Iterator[tuple[int, int]]:
+        return ((i, j) for i, row in enumerate(target.rows) for j, x in enumerate(row) if not self.holds(i, j, x))
+
+    def transposed(self) -> Reading:
+        return replace(self, exact=self.exact.transpose(), boxes=tuple(zip(*self.boxes, strict=True)))
+
+    def columns(self, start: int, stop: int | None = None) -> Reading:
+        rows, boxes = ([row[start:stop] for row in grid] for grid in (self.exact.rows, self.boxes))
+        return replace(self, exact=Array(rows), boxes=tuple(boxes))  # type: ignore[arg-type]
+
+    def with_box(self, i: int, j: int, box: Box) -> Reading:
+        row = (*self.boxes[i][:j], box, *self.boxes[i][j + 1 :])
+        return replace(self, boxes=(*self.boxes[:i], row, *self.boxes[i + 1 :]))
+
+
+def _relative(term: Term, unit: arb) -> complex:
+    value = approximate(term)
+    with ctx.workprec(64):
+        return to_complex(value / unit)
+
+
+def exact_reading(terms: Array) -> Reading:
+    exact = terms.map(close)
+    largest = max((abs(approximate(entry, 50)).mid() for entry in exact.entries), default=arb())
+    return Reading(exact, tuple((None,) * len(row) for row in exact.rows), largest or arb(1))
+
+
+def _shifted(entry: Term, steps: dict[int, int]) -> Term:
+    """With some decimals moved by all but a unit of their last place, which may bring one next to zero but not to it."""
+    almost = 1 - fmpq(1, 1 << 64)
+    return substitute(entry, lambda x: number(x.data[0] + steps.get(id(x), 0) * almost * fmpq(10) ** x.data[1]))
+
+
+def _carried(entry: Term, center: Term, unit: arb) -> Box:
+    """The values that the entry takes as its decimals range over their intervals."""
+    if entry.op == "decimal":
+        return Box(0, _relative(number(fmpq(10) ** entry.data[1]), unit).real, 0)
+    leaves = [id(node) for node in entry.walk() if node.op == "decimal"]
+    spend(20_000 * entry.size * max(len(leaves), 4))
+
+    def offset(steps: dict[int, int]) -> complex:
+        try:
+            return _relative(_shifted(entry, steps) - center, unit)
+        except (ZeroDivisionError, OverflowError):
+            return 0
+
+    if len(leaves) <= _MOST_CORNERS:
+        corners = product((-1, 1), repeat=len(leaves))
+        groups = [[0, *(offset(dict(zip(leaves, corner, strict=True))) for corner in corners)]]
+    else:  # to first order, the effects of the decimals add up
+        groups = [[0, offset({leaf: -1}), offset({leaf: 1})] for leaf in leaves]
+    low, high = (
+        sum(complex(end(x.real for x in group), end(x.imag for x in group)) for group in groups) for end in (min, max)
+    )
+    return Box((low + high) / 2, (high - low).real / 2, (high - low).imag / 2)
+
+
+def _is_adjusted(entry: Term, box: Box) -> bool:
+    """Whether the entry is an exact value plus a decimal, as √2 + 1e-40 is. No program prints that."""
+    return entry.op == "sum" and not box.imaginary and any(not addend.is_open for addend in entry.args)
+
+
+def _is_whole(entry: Term) -> bool:
+    return entry.op == "surd" and entry.data.keys() <= {1, -1} and all(c.q == 1 for c in entry.data.values())
+
+
+def rounded_readings(terms: Array, exact: Reading) -> list[Reading]:
+    """With the coarse decimals still exact, and then with those as roundings too, if there are any."""
+    carried = {
+        (i, j): _carried(entry, exact.exact[i, j], exact.largest)
+        for i, row in enumerate(terms.rows)
+        for j, entry in enumerate(row)
+        if entry.is_open
+    }
+    finest = min((step for box in carried.values() for step in (box.real, box.imaginary) if step), default=NOISE)
+    any_size = any(not is_zero(entry) for entry in exact.exact.entries)
+
+    def box_at(i: int, j: int, coarse: bool) -> Box | None:
+        entry = terms[i, j]
+        if entry.is_open:
+            box = carried[i, j]
+        elif _is_whole(entry):
+            long = abs(entry.data.get(1, 0)) >= _OWN_LAST_PLACE
+            box = Box(0, exact.relative(number(1)).real if long else finest, 0)
+        else:
+            return None
+        box = Box(box.offset, box.real or finest, box.imaginary or finest)
+        if not coarse and (max(box.real, box.imaginary) > COARSE * (1 + _EDGE) or not any_size):
+            box = Box(0, *(step if step <= COARSE * (1 + _EDGE) and any_size else 0 for step in box[1:]))
+        if entry.is_open and _is_adjusted(entry, carried[i, j]):
+            return box if box.real else None
+        return Box(box.offset, max(box.real, NOISE), max(box.imaginary, NOISE))
+
+    m, n = terms.shape
+    fine, coarse = (tuple(tuple(box_at(i, j, c) for j in range(n)) for i in range(m)) for c in (False, True))
+    found = [replace(exact, boxes=fine)]
+    return found if fine == coarse else [*found, replace(exact, boxes=coarse, is_coarse=True)]
+
+
+def within(reading: Reading, radius: float) -> Reading:
+    """Every entry to this tolerance, in units of the largest, the edge included."""
+    box = Box(0, *[radius * (1 + 4 * _EDGE) + NOISE / 10] * 2)
+    return replace(reading, boxes=tuple((box,) * len(row) for row in reading.boxes), is_coarse=False)
+
+
+def readings(terms: Array, tolerance: Term | None = None) -> Iterator[Reading]:
+    """From the strictest to the most lenient.
+
+    >>> from exactpca.notation.reading import read_matrix, read_number
+    >>> [list(readings(read_matrix(x)))[-1].holds(0, 0, read_number("1/√5")) for x in ("0.44", "0.450")]
+    [True, False]
+    """
+    yield (exact := exact_reading(terms))
+    if tolerance is not None:
+        yield within(exact, exact.relative(tolerance).real)
+    elif any(entry.is_open for entry in terms.entries):
+        yield from rounded_readings(terms, exact)

@@ -1,0 +1,105 @@
+"""Cuts one text into its `name = value` entries."""
+
+import re
+from typing import NamedTuple
+
+from exactpca.checking.labels import Label, Labels
+from exactpca.notation.source import Source
+
+STATEMENTS = {
+    "not diagonalizable": re.compile(
+        r"(?:(?:A|it|the matrix)\s+is\s*)?(?:(?:not|non|n't)[\s-]*diagonali[sz]able|defective|cannot be diagonali[sz]ed)",
+        re.I,
+    ),
+    "undefined": re.compile(r"(?:(?:it\s+)?is\s+)?(?:undefined|not\s+defined|does\s+not\s+exist|DNE)", re.I),
+}
+_BLANKED = re.compile(
+    r"\#[^\n]*|^[ \t]*%[^\n]*|^[ \t]*(?:\(?[a-g]\)|[-*•](?=[ ]+[^\W\d][^=\n]{0,30}=))(?=[ \t])|^[ \t]*>>+|^eigen\(\) decomposition$",
+    re.M,
+)
+_NUMPY_RESULT = re.compile(r"\s*(\w+Result\().*(\))\s*", re.DOTALL)
+_MARK = re.compile(
+    r"(?P<open>[([{]|\\begin)|(?P<close>[])}]|\\end)|(?P<r>^\$[a-z]+[ \t]*$)|(?P<sign>&?[ \t]*(?::=|<-|~=|[=≈]|:))"
+    r"|(?P<boundary>\n|;|\\\\|(?<![0-9]),|,(?![0-9]{1,3}[ \t]*[=≈])|\band\b)",
+    re.M,
+)
+
+
+class Span(NamedTuple):
+    label: Label | None
+    """None for text that has no name, or a name that means nothing in this task."""
+    name: str
+    name_start: int
+    start: int
+    end: int
+    is_approximate: bool = False
+
+
+def _blank(match: re.Match[str]) -> str:
+    return " " * len(match[0])
+
+
+def without_remarks(text: str) -> str:
+    """Comments, list marks and numpy's wrapper become spaces, so that every place stays where it was."""
+    text = _BLANKED.sub(_blank, text)
+    if result := _NUMPY_RESULT.fullmatch(text):
+        return " " * result.end(1) + text[result.end(1) : result.start(2)] + " " * (len(text) - result.start(2))
+    return text
+
+
+def _last_word_label(text: str, start: int, end: int, labels: Labels) -> tuple[Label, int] | None:
+    """The λ2 of `λ1 = 3 λ2 = 1`."""
+    found = re.compile(r"(?<=[\w)\]])\s+([^\W\d]\S*)\s*$").search(text, max(start, end - 30), end)
+    label = found and labels.find(found[1], plain=True)
+    return (label, found.start(1)) if found and label and label.part and label.part != "charpoly" else None
+
+
+def split(source: Source, labels: Labels) -> list[Span]:
+    """Two names before one value, as in `λ1 = λ2 = 3`, give two spans of it."""
+    text = source.text
+    heads: list[Span] = []
+    shares: list[bool] = []
+    depth = run = 0
+    after_sign = False
+    for mark in _MARK.finditer(text):
+        kind = mark.lastgroup
+        if kind in ("open", "close"):
+            depth = max(0, depth + (1 if kind == "open" else -1))
+            continue
+        if depth and kind != "r":
+            continue
+        if kind == "r":
+            heads.append(Span(labels.find(mark[0], plain=True), mark[0].strip(), mark.start(), mark.end(), 0))
+            shares.append(False)
+        elif kind == "sign":
+            name = text[run : mark.start()]
+            at = run + len(name) - len(name.lstrip())
+            label = labels.find(name.strip(), plain=True)
+            in_chain = after_sign and (
+                label is None or not label.part or label.part == "charpoly" or label.part in ("gram", "AtA", "AAt")
+            )
+            if after_sign and label is None and heads and heads[-1].label != Label("charpoly"):
+                label, at = _last_word_label(text, run, mark.start(), labels) or (None, at)
+                in_chain, name = label is None, text[at : mark.start()]
+            is_name = label or (re.fullmatch(r"\s*[^\W\d][\w ]{0,40}", name) and text[run - 1 : run] in ("", "\n"))
+            if is_name and not in_chain:
+                shares.append(bool(heads) and after_sign and not text[heads[-1].start : at].strip())
+                heads.append(Span(label, name.strip(), at, mark.end(), 0, mark[0][-1] == "≈" or "~" in mark[0]))
+        run, after_sign = mark.end(), kind == "sign"
+    first = heads[0].name_start if heads else len(text)
+    spans = [Span(None, "", 0, 0, first)] if text[:first].strip() else []
+    done: list[Span] = []
+    for index in reversed(range(len(heads))):
+        if done and shares[index + 1]:
+            done.append(heads[index]._replace(start=done[-1].start, end=done[-1].end))
+        else:
+            done.append(heads[index]._replace(end=done[-1].name_start if done else len(text)))
+    return spans + done[::-1]
+
+
+def trimmed(text: str, start: int, end: int) -> tuple[int, int]:
+    """Without the space and punctuation that part one entry from the next."""
+    value = text[start:end]
+    while (shorter := value.rstrip(" \t\n,;&\\").removesuffix(" and")) != value:
+        value = shorter
+    return start, start + len(value)

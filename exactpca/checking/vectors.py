@@ -1,0 +1,75 @@
+"""Eigenvectors, singular vectors, scores and Gram-Schmidt bases."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from exactpca.checking.columns import Columns, Companion
+from exactpca.checking.frames import Frame
+from exactpca.checking.matching import assign
+from exactpca.checking.roundings import Reading
+from exactpca.checking.verdicts import Fault, Match
+
+
+def by_space(assigned: list[int]) -> dict[int, list[int]]:
+    groups: dict[int, list[int]] = {}
+    for j, index in enumerate(assigned):
+        groups.setdefault(index, []).append(j)
+    return groups
+
+
+@dataclass
+class Vectors:
+    frame: Frame
+    counts: Collection[int]
+    """How many columns there may be."""
+    orthonormal: bool = True
+    ordered: bool = False
+    slots: list[set[int]] | None = None
+    """The order that an earlier part has fixed."""
+    companion: Companion | None = None
+    may_be_partial: bool = False
+
+    def oriented(self, reading: Reading) -> Reading:
+        """One sequence is one vector, and a list of vectors has them as rows."""
+        is_vector = reading.exact.is_flat and self.frame.dimension > 1
+        return reading.transposed() if is_vector or reading.exact.is_list else reading
+
+    def has_shape(self, reading: Reading) -> bool:
+        height, count = reading.shape
+        partial = self.may_be_partial and count < max(self.counts)
+        return (height == self.frame.dimension or not count) and (count in self.counts or partial)
+
+    def allows(self, j: int, index: int) -> bool:
+        if self.slots and j < len(self.slots):
+            return index in self.slots[j]
+        return not self.ordered or (j < len(self.frame.order) and self.frame.order[j] == index)
+
+    def assigned(self, columns: Columns) -> list[int | None]:
+        count = columns.reading.shape[1]
+        pool = self.frame.order[:count] if count in self.counts else self.frame.order
+        options = [[index for index in set(pool) if self.allows(j, index)] for j in range(count)]
+        return assign(
+            count, pool, lambda j, index: index in options[j] and (len(options[j]) == 1 or columns.lies_in(j, index))
+        )
+
+    def match(self, reading: Reading) -> Match | None:
+        reading = self.oriented(reading)
+        if not self.has_shape(reading):
+            return None
+        columns = Columns(reading, self.frame)
+        assigned = [index for index in self.assigned(columns) if index is not None]
+        if len(assigned) < reading.shape[1]:
+            return None
+        for index, js in by_space(assigned).items():
+            if self.orthonormal:
+                fits = columns.fit(index, js, unit=True, orthogonal=True)
+            else:
+                fits = all(columns.lies_in(j, index) for j in js) and columns.are_independent(js)
+            if not fits or (self.companion and not columns.go_with(self.companion, index, js)):
+                return None
+        return Match([{index} for index in assigned], len(assigned) in self.counts)
+
+    def explain(self, reading: Reading) -> Fault:
+        from exactpca.checking.vector_faults import diagnose  # it takes a Vectors
+
+        return diagnose(self, self.oriented(reading))
