@@ -16,7 +16,11 @@ _COMMANDS = {
     "check": "Judge an answer, and explain what is wrong.",
     "analyze": "Run PCA on a data file.",
     "generate": "Make problems fit for hand work.",
+    "new": "Write an assignment file to start from.",
+    "handout": "Write a class's sheets, answer files and solutions.",
     "grade": "Mark a whole class.",
+    "override": "Set a mark by hand.",
+    "gradescope": "Export an assignment as a Gradescope autograder.",
     "audit": "Test an SVD, eigenvalue, covariance or PCA function.",
     "serve": "Open the page for students on this machine.",
 }

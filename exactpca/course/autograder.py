@@ -1,0 +1,97 @@
+"""Marks one submission in Gradescope's folders: python -m exactpca.course.autograder /autograder"""
+
+import json
+import sys
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from exactpca.core.errors import ExactPCAError
+from exactpca.course.answers import Answers
+from exactpca.course.assignment import Item, audit_options
+from exactpca.course.folders import files_in, read_answers
+from exactpca.course.gradescope import PROBLEMS, disguised
+from exactpca.course.handout import Handout, Posed, Seat
+from exactpca.course.marking import Concern, judge_question
+from exactpca.course.people import Student
+from exactpca.course.stored import load
+from exactpca.tables import read_text, write_atomically
+from exactpca.testing import audit
+
+_CODE_SECONDS = 420
+"""For all the programming questions together, of the 600 that Gradescope allows by default."""
+_WIDTH = 100
+_NO_SEAT = "Your student ID and email address are not on this assignment's roster. Tell your teacher."
+_AGAIN = "NOT MARKED IN FULL. Mend this and submit again, or ask your teacher to look at it."
+
+Test = dict[str, Any]
+
+
+def _test(item: Item, points: float, output: str, *, passed: bool) -> Test:
+    outcome = {"score": points, "max_score": item.points, "status": "passed" if passed else "failed"}
+    return {"name": f"{item.title} ({item.task})", **outcome, "output": output, "visibility": "visible"}
+
+
+def _seat(handout: Handout, users: Sequence[Mapping[str, Any]], claims: Sequence[str]) -> Seat | None:
+    """Only Gradescope's own record says who submitted. The file may just choose among the members of a group."""
+    if not handout.seats:
+        return Seat(Student(""), {})
+    known = {disguised(str(user.get(key) or "")) for user in users for key in ("sid", "email")} - {""}
+    seats = [seat for seat in handout.seats if known & {seat.student.id, seat.student.email}]
+    claimed = set(map(disguised, claims))
+    return max(seats, key=lambda seat: seat.student.id in claimed, default=None)
+
+
+def _typed(item: Item, posed: Posed, handed_in: Mapping[str, Answers]) -> list[Test]:
+    """A student may submit again, so the right working stays hidden until the grades are published."""
+    hinted = judge_question(msgspec.structs.replace(item, rules=item.rules | {"feedback": "hint"}), posed, handed_in)
+    report, points = hinted.report, hinted.points
+    said = [report.render("text", width=_WIDTH)] if report is not None else [hinted.note or "No answer was found."]
+    if points is None and hinted.concern not in (None, Concern.BLANK):
+        unread = [f"{source}: {answers.unread}" for source, answers in handed_in.items() if answers.unread]
+        said, points = [_AGAIN, *unread, *said], round(item.points * report.score, 2) if report is not None else 0
+    tests = [_test(item, points or 0, "\n\n".join(said), passed=report is not None and report.verdict == "correct")]
+    if item.rules.get("feedback") == "full" and (full := judge_question(item, posed, handed_in).report) is not None:
+        hidden = {"name": f"{item.title}: working", "score": 0, "max_score": 0, "visibility": "after_published"}
+        tests.append(tests[0] | hidden | {"output": full.render("text", width=_WIDTH)})
+    return tests
+
+
+def _program(item: Item, files: Sequence[Path], seconds: float) -> Test:
+    name, _, function = item.code.partition(":")
+    if (path := next((path for path in files if path.name == name and not path.is_symlink()), None)) is None:
+        return _test(item, 0, f"There is no file {name} in the submission.", passed=False)
+    try:
+        report = audit(item.task, f"{path}:{function}", time_limit=seconds, **audit_options(item))
+    except ExactPCAError as error:
+        return _test(item, 0, str(error), passed=False)
+    credit = {"pass": 1, "unstable": item.rules.get("unstable_credit", 1), "fail": 0}[report.verdict]
+    return _test(item, round(item.points * credit, 2), report.render("text", width=_WIDTH), passed=credit == 1)
+
+
+def results(root: Path) -> dict[str, Any]:
+    handout = load(root / "source" / PROBLEMS, Handout)
+    assert handout  # the zip holds it
+    users = json.loads(read_text(root / "submission_metadata.json")).get("users") or []
+    folder, typed = root / "submission", [item.name for item in handout.items if not item.code]
+    files = list(files_in(folder))
+    handed_in = {str(path.relative_to(folder)): read_answers(path, typed) for path in files if path.suffix != ".py"}
+    seat = _seat(handout, users, [claim for answers in handed_in.values() for claim in answers.claims])
+    problems, programs = handout.common | (seat.problems if seat else {}), [i for i in handout.items if i.code]
+    # Typed answers are judged before any of the student's code has run.
+    tests = {
+        item.name: _typed(item, problems[item.name], handed_in)
+        if item.name in problems
+        else [_test(item, 0, f"NOT MARKED. {_NO_SEAT}", passed=False)]
+        for item in handout.items
+        if not item.code
+    }
+    tests |= {item.name: [_program(item, files, _CODE_SECONDS / len(programs))] for item in programs}
+    listed = [test for item in handout.items for test in tests[item.name]]
+    return {"output": "" if seat else _NO_SEAT, "stdout_visibility": "hidden", "tests": listed}
+
+
+if __name__ == "__main__":
+    write_atomically(Path(sys.argv[1], "results", "results.json"), json.dumps(results(Path(sys.argv[1])), indent=1))

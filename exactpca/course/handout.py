@@ -1,0 +1,83 @@
+"""The problems as they were handed out. Marking reads these, and never generates a problem again."""
+
+from functools import lru_cache
+from typing import Any
+
+import msgspec
+
+from exactpca.checking import Checker
+from exactpca.core.errors import ExactPCAError
+from exactpca.course import settings
+from exactpca.course.assignment import Assignment, Item
+from exactpca.course.people import Student
+from exactpca.course.stored import Stored
+
+
+class Posed(msgspec.Struct, frozen=True, omit_defaults=True):
+    matrix: str | list[Any]
+    options: dict[str, Any] = {}
+
+
+class Seat(msgspec.Struct, frozen=True):
+    student: Student
+    problems: dict[str, Posed]
+    """Their own, by question."""
+
+
+class Handout(Stored):
+    title: str
+    items: list[Item]
+    common: dict[str, Posed]
+    """The problems that everyone has, by question."""
+    seats: list[Seat]
+    """Empty if there is no roster."""
+
+    @property
+    def points(self) -> float:
+        return round(sum(item.points for item in self.items), 2)
+
+    @property
+    def is_individual(self) -> bool:
+        return any(seat.problems for seat in self.seats)
+
+    def paper(self, seat: Seat) -> "Paper":
+        problems = self.common | seat.problems
+        if lost := [item.title for item in self.items if not item.code and item.name not in problems]:
+            raise ExactPCAError(f"the stored problems lack {lost[0]} of {seat.student}; restore the file from a copy")
+        return Paper(self.title, seat.student, [(item, problems.get(item.name)) for item in self.items])
+
+
+class Paper(msgspec.Struct, frozen=True):
+    """All that one student is asked. A programming question has no matrix."""
+
+    title: str
+    student: Student
+    questions: list[tuple[Item, Posed | None]]
+
+
+@lru_cache(maxsize=64)
+def _checker(encoded: bytes) -> Checker:
+    task, matrix, options = msgspec.json.decode(encoded)
+    return Checker(task, matrix, **options)
+
+
+def checker_for(item: Item, posed: Posed, **changes: Any) -> Checker:
+    """A problem that the class shares is set up only once."""
+    parts = {"parts": item.definition["parts"]} if "parts" in item.definition else {}
+    options = posed.options | parts | settings.among(item.rules, settings.CHECKING) | changes
+    return _checker(msgspec.json.encode([item.task, posed.matrix, options]))
+
+
+def with_current_rules(handout: Handout, assignment: Assignment) -> tuple[Handout, list[str]]:
+    """Points and marking rules as the assignment has them now, and a warning for each question that has changed."""
+    current, file = {item.name: item for item in assignment.items}, assignment.path.name
+    items, warnings = [], []
+    for item in handout.items:
+        now = current.pop(item.name, None)
+        keys = item.differences(now) if now else []
+        items.append(now if now and not keys else item)
+        if keys or not now:
+            change = f"has another {' and '.join(keys)} in" if now else "is no longer in"
+            warnings.append(f"{item.title} {change} {file}. It is marked, and counts, as it was handed out.")
+    warnings += [f"{item.title} of {file} was never handed out, so it is not marked." for item in current.values()]
+    return msgspec.structs.replace(handout, title=assignment.title, items=items), warnings
