@@ -25,6 +25,7 @@ _DELIMITERS = ("\t", ";", "|", ",", " ")
 _DECLARED = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
 _SMALL = 2**17
 """A file up to this size is one chunk."""
+_REMARK = re.compile(r"#( |$)|```|[\w ]+:( |$)")
 _LINE = re.compile(r".*\n|.+")
 _SAMPLED_ROWS, _SAMPLED_CELLS = 200, 12
 
@@ -149,7 +150,7 @@ def _delimiter(head: str, numeric: bool) -> str:
         rows: list[list[str]] = []
         with suppress(ExactPCAError):  # the head may end inside quotes
             for row in islice(split(head, delimiter), _SAMPLED_ROWS):
-                rows += [row.cells] * (any(row.cells) and not row.cells[0].startswith(("# ", "```")))
+                rows += [row.cells] * (any(row.cells) and not _REMARK.match(row.cells[0]))
         widths = Counter(len(cells) for cells in rows if len(cells) > 1)
         if numeric:  # one column is a table too, if its cells are numbers
             widths[1] = sum(len(cells) == 1 and is_number(cells[0]) for cells in rows)

@@ -9,7 +9,7 @@ from exactpca.core.errors import ExactPCAError
 from exactpca.tables.cells import PLAIN, is_missing, is_number, unit_of
 from exactpca.tables.source import Row
 
-COMMENT = re.compile(r"[#%]+(?:\s+|$)|#(?=[a-z_]\w*$)|//|```|~~~")
+COMMENT = re.compile(r"[#%]+(?:\s+|$)|#(?=[a-z_]\w*$)|//|```|~~~|\d+×\d+$")
 _ROW_NAMES = re.compile(
     r"names?|id|labels?|class|group|type|samples?|subject|species|gene|country|state|city|region|date|time|item|student",
     re.IGNORECASE,
@@ -37,9 +37,13 @@ def is_quantity(cell: str) -> bool:
     return bool(unit) and is_number(bare) and not (unit.isalnum() and bare.isdigit())  # 1st and 3B are names
 
 
+def _is_near_number(cell: str) -> bool:
+    return bool(PLAIN.fullmatch(cell)) or is_quantity(cell.strip("()<>~≈-*?"))
+
+
 def looks_numeric(cells: Sequence[str]) -> bool:
     """Whether a column is meant to hold numbers. Gaps and slips do not make it text: many different words do."""
-    others = [cell for cell in cells if not (PLAIN.fullmatch(cell) or is_quantity(cell.strip("()<>~≈-")))]
+    others = [cell for cell in cells if not _is_near_number(cell)]
     numbers = len(cells) - len(others)
     return numbers > 0 and 3 * numbers >= len({cell for cell in others if not is_missing(cell)})
 
@@ -57,7 +61,7 @@ def find_top(rows: list[Row], width: int, has_header: bool | None) -> Top:
     def words(row: Row) -> int:
         names = _names(row, width)
         cells = [cell_at(names, j) for j in numeric]
-        return len({cell for cell in cells if not is_missing(cell) and not is_quantity(cell)})
+        return len({cell for cell in cells if not is_missing(cell) and not _is_near_number(cell)})
 
     def is_title(row: Row) -> bool:
         first = row.cells[0]
@@ -84,7 +88,7 @@ def find_top(rows: list[Row], width: int, has_header: bool | None) -> Top:
         if not (_is_header_of_numbers(rows[place:], width, numeric) if has_header is None else has_header):
             return Top(None, rows[:place], rows[place:])
     start = place + 1
-    while start < full and _is_units(rows[start], numeric):
+    while start < full and _is_units(rows[start], numeric, rows[full:]):
         start += 1
     return Top(_names(rows[place], width), rows[:place] + rows[place + 1 : start], rows[start:])
 
@@ -105,7 +109,10 @@ def _is_detail(row: Row, width: int, numeric: list[int]) -> bool:
     return is_word and (first.endswith(":") or (0 in numeric and len([*filter(None, row.cells)]) != width))
 
 
-def _is_units(row: Row, numeric: list[int]) -> bool:
+def _is_units(row: Row, numeric: list[int], below: list[Row]) -> bool:
+    labels = [(j, cell) for j, cell in enumerate(row.cells[:_TELLING_COLUMNS]) if cell and j not in numeric]
+    if any(cell_at(other.cells, j) == label for j, label in labels for other in below):
+        return False
     cells = [cell_at(row.cells, j) for j in numeric]
     if all(re.fullmatch(r"[(\[].*[)\]]", cell) and not is_number(cell[1:-1]) for cell in cells):
         return True

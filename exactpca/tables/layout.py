@@ -19,7 +19,13 @@ _SAMPLED_CELLS, _FEWEST_ROWS, _MOST_ROWS = 4000, 12, 1000
 _RULE = re.compile(r":?[-=─]{2,}:?|:-:?|-:|")
 _UNNAMED = re.compile(r"Unnamed: \d+(\.\d+)?|__index_level_\d+__|\.\.\.1|rownames|row\.names")
 _COUNTER = re.compile(r"id|index|idx|row|obs|no\.|nr\.?|#", re.IGNORECASE)
-_TOTAL = re.compile(r"(grand )?(totals?|sum|summe|gesamt|mean|average|median|sd|std|合计|合計|итого):?", re.IGNORECASE)
+_TOTAL = re.compile(
+    r"(grand )?(totals?|sum|summe|gesamt|mean|average|median|st(d|andard)?\.? ?dev(iation)?|合计|合計|итого):?",
+    re.IGNORECASE,
+)
+_DATE = re.compile(r"(.*[ _.])?(date|datum|datetime|timestamp)([ _.].*)?", re.IGNORECASE)
+_SERIAL = re.compile(r"\d{5,}(\.\d+)?")
+"""A date as a count of days or seconds, or as 20190131."""
 _RANGE = re.compile(r"(\d{1,9})(?:[-:](\d{1,9}))?")
 
 TEXT, INDEX, EMPTY, LABEL, NOT_CHOSEN = "text", "row index", "empty", "label", "not chosen"
@@ -56,6 +62,7 @@ class Layout:
     drop_missing: bool
     has_gaps: bool
     """Whether rows may be spacing, totals or notes, as in text and workbooks. In a typed table each is a sample."""
+    is_spaced: bool
     noun: str = "row"
 
     @property
@@ -73,8 +80,20 @@ class Layout:
         """The columns that are left out but may tell the samples apart."""
         return [j for j, reason in self.left_out.items() if reason != EMPTY]
 
-    def labels_of(self, cells: Sequence[str]) -> list[str]:
+    def labels_of(self, cells: list[str]) -> list[str]:
+        cells = self._rejoined(cells)
         return [clean(cell_at(cells, j)) for j in self.labels]
+
+    def _rejoined(self, cells: list[str]) -> list[str]:
+        """Where spaces part the cells, a name such as New York makes its row too long."""
+        extra = len(cells) - len(self.names)
+        if not self.is_spaced or extra <= 0:
+            return cells
+        j = next((j for j, reason in self.left_out.items() if reason in (TEXT, LABEL)), 0)
+        words = cells[j : j + extra + 1]
+        if j in self.used or any(is_number(word) or is_missing(word) for word in words):
+            return cells
+        return [*cells[:j], " ".join(words), *cells[j + extra + 1 :]]
 
     @property
     def shown_left_out(self) -> dict[str, str]:
@@ -99,6 +118,8 @@ class Layout:
         start, empty = self.start, self.empty
         filled = (row for row in rows if row.number >= start and not (self.has_gaps and is_blank(row)))
         for row in self._without_footer(filled, tally) if to_end and self.has_gaps else filled:
+            if len(row.cells) > len(self.names):
+                row = row._replace(cells=self._rejoined(row.cells))
             cells = row.cells + [""] * (len(self.names) - len(row.cells))
             numbers = [number_in(cells[j], style) for j, style in zip(self.used, self.styles, strict=True)]
             if None in numbers and (COMMENT.match(cells[0]) or row.cells == self.top.header):
@@ -139,12 +160,14 @@ class Layout:
             held.append(row)
             if len(held) > FOOTER_ROWS:
                 yield held.popleft()
-        while len(held) > 1 and self._is_footer(held[-1]):
+        while len(held) > 1 and self._is_footer(held[-1], held[-2]):
             tally.footer.insert(0, held.pop().number)
         yield from held
 
-    def _is_footer(self, row: Row) -> bool:
+    def _is_footer(self, row: Row, above: Row) -> bool:
         """Whether the row is a total or a note."""
+        if {"sd", "std"} & {cell.lower() for cell in row.cells}:  # alone, SD is South Dakota
+            return any(map(_TOTAL.fullmatch, above.cells))
         first = next(cell for cell in row.cells if cell)
         column = row.cells.index(first)
         labels = [(j, cell) for j, cell in enumerate(row.cells) if _TOTAL.fullmatch(cell)]
@@ -196,6 +219,8 @@ def find_layout(
     width = _width(body)
     if top.header and source.delimiter:
         top = _with_corner(top, width, source.delimiter)
+    if source.delimiter == "," and not top.header and top.skipped:
+        _require_two_columns(top.skipped[-1], body)
     width = max(width, _filled(top.header or []))
     names = _names(top.header or [], width)
     sample = [[cell_at(row.cells, j) for row in body] for j in range(width)]
@@ -217,7 +242,17 @@ def find_layout(
         notes.append(f"Skipped above the data: row {', '.join(str(row.number) for row in top.skipped)}.")
     if styles[0].mark == ",":
         notes.append("The decimal mark is a comma.")
-    return Layout(names, used, styles, left_out, top, tuple(notes), drop_missing, source.has_header is None)
+    return Layout(
+        names,
+        used,
+        styles,
+        left_out,
+        top,
+        tuple(notes),
+        drop_missing,
+        source.has_header is None,
+        source.delimiter == " ",
+    )
 
 
 def choose(wanted: Sequence[str | int], names: list[str]) -> list[int]:
@@ -276,6 +311,15 @@ def _with_corner(top: Top, width: int, delimiter: str) -> Top:
     )
 
 
+def _require_two_columns(title: Row, body: list[Row]) -> None:
+    is_pairs = all(re.fullmatch(r"-?\d+(,\d+)?", ",".join(row.cells)) for row in body)
+    if is_pairs and len(title.cells) == 1 and title.number + 1 == body[0].number and not COMMENT.match(title.cells[0]):
+        raise ExactPCAError(
+            f"row {title.number} may be the title of two columns, or the name of one with decimal commas; name both "
+            "columns, or write the decimals with points"
+        )
+
+
 def _names(header: Sequence[str], width: int) -> list[str]:
     names = [clean(cell_at(header, j)) or f"column {j + 1}" for j in range(width)]
     counts = Counter(names)
@@ -300,4 +344,6 @@ def _left_out(header: list[str] | None, sample: list[list[str]]) -> dict[int, st
             or (_COUNTER.fullmatch(name) and _counts_up([cell for cell in cells if is_quantity(cell)]))
         ):
             reasons[j] = INDEX
+        elif _DATE.fullmatch(name) and all(_SERIAL.fullmatch(cell) for cell in cells if is_quantity(cell)):
+            reasons[j] = "date"
     return reasons

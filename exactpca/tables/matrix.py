@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from exactpca.core.errors import ExactPCAError
 from exactpca.core.limits import TEXT_FILE_BYTES
-from exactpca.tables.cells import has_symbol, has_word
+from exactpca.tables.cells import has_symbol, has_word, is_missing
 from exactpca.tables.delimited import DelimitedText
 from exactpca.tables.layout import Tally, find_layout, first_rows
 from exactpca.tables.source import Source
@@ -24,6 +24,9 @@ _BRACKETED = re.compile(
       |\(\s*(?:[\[(]|[-+−\d.√\w/]+[,\s]+[-+−\d.√\w]))""",
     re.VERBOSE,
 )
+_PRINTED = re.compile(r"\w+ =\n|1\.0e[-+]\d+ \* *\n")
+"""By MATLAB, which may put a common factor first."""
+_SPACED_OPERATOR = re.compile(r"\S [+*/] \S|\d [-−] [√a-z]")
 _LARGEST_SYMBOLIC = 12
 
 
@@ -85,20 +88,25 @@ def _whole(source: DelimitedText) -> str:
 
 
 def _is_typed(text: str) -> bool:
-    if _BRACKETED.match(text):
+    if _BRACKETED.match(text) or _PRINTED.match(text):
         return True
     if has_word(text):
         return False
     lines = [line.strip() for line in text.split("\n") if line.strip()]
     if len(lines) == 1:
         return "\t" not in text and '"' not in text
+    if "," not in text and ";" not in text and _SPACED_OPERATOR.search(text):
+        return True
     ends_rows = all(line.endswith(";") and line.count(";") == 1 for line in lines[:-1])
     return bool(lines) and (ends_rows or "&" in text or "=" in lines[0][:20] or "[" in lines[-1])
 
 
 def _is_symbolic(rows: list[list[str]]) -> bool:
     """Whether the letters are entries. They are names if they fill the first row or a column, and no other cell."""
-    if any(has_word(cell) for row in rows for cell in row) or len({len(row) for row in rows}) > 1:
+    if (
+        any(has_word(cell) or (cell and is_missing(cell)) for row in rows for cell in row)
+        or len({len(row) for row in rows}) > 1
+    ):
         return False
     letters = [[has_symbol(cell) for cell in row] for row in rows]
     if not any(map(any, letters)) or not all(map(all, rows[1:])):
