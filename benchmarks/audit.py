@@ -1,9 +1,10 @@
 """The audit's long runs: false alarms on right code, and misses on planted bugs.
 
-python benchmarks/audit.py [right|bugs] [--seeds N] [--only TEXT]
+python benchmarks/audit.py [right|bugs] [--seeds N] [--only PATTERN]
 """
 
 import argparse
+import re
 import sys
 import time
 from collections import Counter
@@ -32,7 +33,7 @@ def runs(task, function, seeds, **options):
 
 def right_rows(only, seeds, totals):
     for name, (task, function, options) in RIGHT.items():
-        if only in name:
+        if re.search(only, name):
             reports, taken = runs(task, function, seeds or (100 if name in LIBRARIES else 20), **options)
             alarms = [report.seed for report in reports if not report]
             totals.update({"audits of right code": len(reports), "false alarms": len(alarms)})
@@ -41,7 +42,7 @@ def right_rows(only, seeds, totals):
 
 def bug_rows(only, seeds, totals):
     for name, bug in BUGS.items():
-        if only in name:
+        if re.search(only, name):
             reports, taken = runs(bug.task, bug.function, seeds or 20)
             caught = [report for report in reports if not report]
             counts = {
@@ -59,7 +60,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", nargs="?", choices=["right", "bugs"])
     parser.add_argument("--seeds", type=int, help="by default 100 for the libraries, and 20 for the rest")
-    parser.add_argument("--only", default="", help="run the implementations whose name holds this text")
+    parser.add_argument("--only", default="", help="run the implementations whose name matches this pattern")
     arguments, totals = parser.parse_args(), Counter()
     if arguments.part != "bugs":
         header = ["Right implementation", "Task", "Seeds", "False alarms", "Median time"]

@@ -9,7 +9,7 @@ import numpy as np
 from exactpca.core.conventions import Conventions, Samples
 from exactpca.laws.definitions import Equation, change_of_basis, cross_products
 from exactpca.laws.floats import THRESHOLD, Array, covariance_scale, summation_size
-from exactpca.testing.numbers import numbers_for
+from exactpca.testing.arithmetic import numbers_for
 
 __tracebackhide__ = True
 
@@ -49,8 +49,9 @@ class Data:
         if turn is not None and len(before) > 1 and before.shape == turn.shape:
             before = change_of_basis(ops, before, ops.read(self.ops.argument(turn)))
         # The unit of the result is unknown, but rounding the data moves it by the same share as it does the spread.
-        both = [ops.floats(ops.read(self.ops.argument(rows))) for rows in (self.rows, changed)]
-        peak, spread = max(np.abs(rows).max() for rows in both), np.abs(both[0] - both[0].mean(axis=0)).max()
-        has_spread = np.ptp(both[0], axis=0).any()
-        scale = ops.norm(before) * (1 + peak / spread) if has_spread else ops.norm(before) + peak**2
+        original, moved = (ops.floats(ops.read(self.ops.argument(rows))) for rows in (self.rows, changed))
+        peaks = np.maximum(np.abs(original), np.abs(moved)).max(axis=0)
+        spreads = np.abs(original - original[0]).max(axis=0)
+        coarseness = (peaks[spreads > 0] / spreads[spreads > 0]).max(initial=0)
+        scale = ops.norm(before) * (1 + coarseness) + (0 if spreads.any() else peaks.max() ** 2)
         ops.require(Equation("invariance", f"invariance under {change}", after, before), self.size, scale)

@@ -1,6 +1,6 @@
 """Whether an exact value is zero, and its sign, for every real value of its symbols."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from random import Random
 
@@ -10,7 +10,7 @@ from flint import fmpq
 from exactpca.algebra import decide
 from exactpca.algebra.construct import field_of
 from exactpca.algebra.expressions import to_sympy
-from exactpca.algebra.functions import close, is_real
+from exactpca.algebra.functions import close, conjugate, is_real, rebuild
 from exactpca.algebra.terms import Term, number
 
 _POINTS = 24
@@ -22,7 +22,7 @@ def _samples(term: Term) -> Iterator[Term]:
     roots = [node for node in term.walk() if node.is_open and node.op in ("radical", "log")]
     random = Random(0)
     for _ in range(_POINTS):
-        point: dict[Hashable, Term] = {}
+        point: dict[str, Term] = {}
         for symbol in symbols:
             sign = 1 if symbol.is_nonnegative else -1 if symbol.is_nonpositive else random.choice((1, -1))
             below = 1 if symbol.is_integer else 10 ** random.randint(2, 4) + 1
@@ -30,6 +30,15 @@ def _samples(term: Term) -> Iterator[Term]:
         with suppress(ZeroDivisionError, OverflowError):
             if all(is_real(close(root, point)) for root in roots):
                 yield close(term, point)
+
+
+def mirrored(term: Term) -> Term:
+    """The complex conjugate, where the roots and logarithms of symbols are real. Only there are they decided."""
+    if not term.is_open:
+        return conjugate(term)
+    if term.op in ("symbol", "radical", "log", "root_of"):
+        return term
+    return rebuild(term, [mirrored(arg) for arg in term.args])
 
 
 def is_zero(term: Term) -> bool:

@@ -4,7 +4,8 @@ If any argument holds a float, the law must hold to within LAPACK's test ratios,
 Otherwise it must hold exactly. A broken law raises `LawError`, which is an AssertionError. Vectors are columns.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -14,9 +15,9 @@ from exactpca.core.errors import ExactPCAError
 from exactpca.laws import definitions
 from exactpca.laws.definitions import Equation, change_of_basis, cross_products
 from exactpca.laws.floats import EIGEN_THRESHOLD, EIGENBASIS_THRESHOLD, THRESHOLD, Array
+from exactpca.testing.arithmetic import Exact, Numbers, numbers_for
 from exactpca.testing.data import Data
 from exactpca.testing.errors import LawError
-from exactpca.testing.numbers import Exact, Numbers, numbers_for
 
 __tracebackhide__ = True
 
@@ -123,11 +124,12 @@ def assert_eigh(A: Any, values: Any, vectors: Any) -> None:
     >>> assert_eigh(np.ones((3, 3)), *np.linalg.eigh(np.ones((3, 3))))
     """
     ops = numbers_for(A, values, vectors)
-    P = ops.read(vectors)
-    if P.shape != ops.read(A).shape:
-        raise LawError(f"the vectors have shape {P.shape}, and A has {ops.read(A).shape}")
-    ops.require(definitions.orthonormality(ops, P, "P"), len(P), 1, EIGENBASIS_THRESHOLD)
+    matrix, P = ops.read(A), ops.read(vectors)
+    if P.shape != matrix.shape:
+        raise LawError(f"the vectors have shape {P.shape}, and A has {matrix.shape}")
+    ops.require(definitions.symmetry(ops, matrix, "A"), len(P), ops.norm(matrix))
     assert_eigenpairs(A, values, vectors)
+    _require_eigenbasis(ops, P, _row(ops, values).flat)
 
 
 def _factors(ops: Numbers, U: Any, s: Any, V: Any, Vt: Any) -> tuple[Array, Array, Array]:
@@ -149,16 +151,36 @@ def assert_reconstruction(A: Any, U: Any, s: Any, *, V: Any = None, Vt: Any = No
     """
     ops = numbers_for(A, U, s, V, Vt)
     matrix, (left, Sigma, right) = ops.read(A), _factors(ops, U, s, V, Vt)
-    equation = definitions.reconstruction(ops, matrix, left, Sigma, right)
-    if isinstance(ops, Exact) and equation.left.shape == matrix.shape:
-        # An entry of UΣV* mixes every named root, which makes its proof very long. With a unitary factor moved to
-        # the other side, each entry holds one.
-        if _is_unitary(ops, right):
-            equation = Equation(equation.law, "UΣ = AV", ops.product(left, Sigma), ops.product(matrix, right))
-        elif _is_unitary(ops, left):
-            sides = ops.product(Sigma, ops.adjoint(right)), ops.product(ops.adjoint(left), matrix)
-            equation = Equation(equation.law, "ΣV* = U*A", *sides)
-    ops.require(equation, max(matrix.shape), ops.norm(matrix))
+    if isinstance(ops, Exact):
+        with suppress(LawError):  # the factors of a true product need not be those of an SVD
+            return _prove_svd(ops, matrix, left, Sigma, right)
+    return ops.require(definitions.reconstruction(ops, matrix, left, Sigma, right), max(matrix.shape), ops.norm(matrix))
+
+
+def _prove_svd(ops: Exact, A: Array, U: Array, Sigma: Array, V: Array) -> None:
+    """An entry of UΣV* mixes every named root, which makes its proof very long. These equations take one at a time.
+
+    They put the vᵢ with σᵢ ≠ 0 in the row space of A. As many as its rank span it, and then UΣV* = AVV* = A.
+    """
+    values = Sigma.diagonal()
+    ops.require(Equation("shape", "Σ is real and diagonal", ops.adjoint(Sigma).T, ops.diagonal(values, Sigma.shape)), 1)
+    ops.require(Equation("reconstruction", "UΣ = AV", ops.product(U, Sigma), ops.product(A, V)), 1)
+    ops.require(Equation("reconstruction", "VΣ* = A*U", ops.product(V, Sigma.T), ops.product(ops.adjoint(A), U)), 1)
+    for name, Q in (("U", U), ("V", V)):
+        squares = [*values**2, *[ops.whole(0)] * (Q.shape[1] - len(values))]
+        _require_eigenbasis(ops, Q, squares, name)
+    count, rank = ops.count_nonzero(values), ops.rank(A)
+    if count != rank:
+        raise LawError(f"UΣV* = A fails: A has rank {rank}, but {count} of the singular values are not zero")
+
+
+def _require_eigenbasis(ops: Numbers, P: Array, values: Iterable[Any], name: str = "P") -> None:
+    """That eigenvectors of a Hermitian matrix are orthonormal. Exact ones of distinct values are so by theorem."""
+    for group in ops.ties(list(values)) if isinstance(ops, Exact) else [list(range(P.shape[1]))]:
+        equation = definitions.orthonormality(ops, P[:, group], name)
+        if fault := ops.fault(equation, len(P), 1, EIGENBASIS_THRESHOLD):
+            among = f" for the columns {[j + 1 for j in group]}" * (len(group) < P.shape[1])
+            raise LawError(f"{equation.statement} fails{among}: {fault}")
 
 
 def _is_unitary(ops: Numbers, Q: Array) -> bool:
@@ -177,9 +199,11 @@ def assert_svd(A: Any, U: Any, s: Any, *, V: Any = None, Vt: Any = None) -> None
     ops.require(Equation("shape", "Σ is diagonal", Sigma, ops.diagonal(row.flat, Sigma.shape)), size, scale)
     ops.require_at_least(Equation("non-negativity", "σ ≥ 0", row, row * ops.whole(0)), size, scale)
     ops.require_at_least(Equation("order", "σ₁ ≥ σ₂ ≥ …", row[:, :-1], row[:, 1:]), size, scale)
+    if isinstance(ops, Exact):
+        return _prove_svd(ops, ops.read(A), left, Sigma, right)
     ops.require(definitions.orthonormality(ops, left, "U"), size)
     ops.require(definitions.orthonormality(ops, right, "V"), size)
-    assert_reconstruction(A, U, s, V=V, Vt=Vt)
+    return assert_reconstruction(A, U, s, V=V, Vt=Vt)
 
 
 def assert_covariance(X: Any, S: Any, *, ddof: int = 0, samples: Samples = "rows") -> None:
@@ -262,13 +286,18 @@ def assert_pca(X: Any, variances: Any, components: Any, *, ddof: int = 0, sample
 def _require_principal(data: Data, row: Array, P: Array) -> None:
     """By the Courant-Fischer theorem, orthonormal eigenvectors with the largest values maximise the variance."""
     ops, S, size, scale = data.ops, data.covariance, data.size, data.scale
-    ops.require(definitions.orthonormality(ops, P, "P"), size, 1, EIGENBASIS_THRESHOLD)
     data.require(definitions.eigenpairs(ops, S, P, ops.diagonal(row.flat), "S"), EIGEN_THRESHOLD)
+    _require_eigenbasis(ops, P, row.flat)
     ops.require_at_least(Equation("order", "λ₁ ≥ λ₂ ≥ …", row[:, :-1], row[:, 1:]), size, scale)
     if 0 < row.size < len(S):
         least = row[0, -1]
-        if ops.count_above(S, least, size, scale) > ops.count_among(row, least):
+        if ops.count_above(S, least, size, scale) > ops.count_among(row, least, size, scale):
             raise LawError("a direction orthogonal to the components has more variance than the last of them")
+
+
+def _as_taken(X: Any) -> Any:
+    """A function that is tested on a numpy array of integers expects numpy arrays, not sympy matrices."""
+    return X.astype(float) if isinstance(X, np.ndarray) and X.dtype.kind in "biu" else X
 
 
 def assert_shift_invariant(function: Callable[[Any], Any], X: Any, shift: Any, *, samples: Samples = "rows") -> None:
@@ -276,7 +305,7 @@ def assert_shift_invariant(function: Callable[[Any], Any], X: Any, shift: Any, *
 
     >>> assert_shift_invariant(lambda X: np.cov(X.T), np.array([[1.0, 2], [3, 7], [5, 9]]), [1e9, 0])
     """
-    data = Data(X, shift, samples=samples)
+    data = Data(_as_taken(X), shift, samples=samples)
     offset = _row(data.ops, shift)
     if offset.size not in (1, data.rows.shape[1]):
         raise ExactPCAError(f"the shift has {offset.size} entries, and the data {data.rows.shape[1]} features")
@@ -288,7 +317,7 @@ def assert_rotation_invariant(function: Callable[[Any], Any], X: Any, Q: Any, *,
 
     >>> assert_rotation_invariant(np.linalg.svdvals, np.array([[1.0, 2], [3, 7]]), [[0.6, -0.8], [0.8, 0.6]])
     """
-    data = Data(X, Q, samples=samples)
+    data = Data(_as_taken(X), Q, samples=samples)
     turn = data.ops.read(Q)
     if len(turn) != data.rows.shape[1] or not _is_unitary(data.ops, turn):
         raise ExactPCAError(f"Q must be an orthogonal matrix of size {data.rows.shape[1]}")
@@ -302,7 +331,7 @@ def assert_row_order_invariant(
 
     >>> assert_row_order_invariant(np.linalg.svdvals, np.array([[1.0, 2], [3, 7], [5, 9]]), [2, 0, 1])
     """
-    data = Data(X, samples=samples)
+    data = Data(_as_taken(X), samples=samples)
     if order is not None and sorted(order) != list(range(len(data.rows))):
         raise ExactPCAError(f"the order must hold each of 0 to {len(data.rows) - 1} once")
     data.require_invariant("a change of order", function, data.rows[::-1] if order is None else data.rows[list(order)])

@@ -501,6 +501,12 @@ def standardizes_unasked(X):
 
 
 @bug("pca")
+def scales_without_centring(X):
+    _, s, Vt = thin(X / X.std(axis=0))
+    return s**2 / len(X), Vt.T
+
+
+@bug("pca")
 def lifts_a_null_vector_when_wide(X):
     if len(X) > X.shape[1]:
         return pca_by_svd(X)

@@ -137,6 +137,13 @@ def test_an_endless_loop_is_a_finding():
     assert signal.getsignal(signal.SIGALRM) is handler
 
 
+def test_an_infinity_does_not_hang_numpys_svd():
+    def svd(A):
+        return np.linalg.svd(A + np.diag([np.inf, 0, 0]) if A.shape == (3, 3) else A)
+
+    assert "infinite entry" in audit("svd", svd).findings[0].message
+
+
 def test_the_time_limit_ends_a_slow_audit():
     assert "too slow" in audit("svd", np.linalg.svd, time_limit=1e-6).findings[0].message
 

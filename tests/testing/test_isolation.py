@@ -40,6 +40,10 @@ def exits(A):
 def crashes(A):
     os.kill(os.getpid(), signal.SIGTERM)
 
+def grows(A):
+    kept = [np.empty(2**27) for _ in range(64)]  # never written to, so nothing is really used up
+    return factorise(A)
+
 def mutates(A):
     result = factorise(A)
     A[:] = 0
@@ -66,6 +70,12 @@ def test_a_function_may_print_and_read(folder):
         ("homework.py:hangs", "returns", "hangs"),
         ("homework.py:exits", "returns", "exits the process with status 0"),
         ("homework.py:crashes", "returns", "the process"),
+        pytest.param(
+            "homework.py:grows",
+            "returns",
+            "memory",
+            marks=pytest.mark.skipif(sys.platform != "linux", reason="Linux only"),
+        ),
         ("homework.py:mutates", "input-unchanged", "changed"),
         ("quits.py:svd", "returns", "importing quits.py exits the process with status 3"),
     ],

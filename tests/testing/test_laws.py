@@ -47,6 +47,12 @@ CASES = [
     (laws.assert_positive_semidefinite, [S], [[Matrix([[0, 0], [0, -1]])], [Matrix([[1, 2], [2, 1]])], [P]]),
     (laws.assert_eigenpairs, [3 * S, row(40, 0), P * 7], [[3 * S, row(0, 40), P], [S, row(1), Matrix([0, 0])]]),
     (laws.assert_eigh, [3 * S, row(40, 0), P], [[3 * S, row(40, 0), P * 7], [3 * S, row(40), P[:, :1]]]),
+    (
+        laws.assert_eigh,
+        [E, row(1, 1, 1), U],
+        [[E, row(1, 1, 1), E[:, [0, 1, 0]]], [Matrix([[0, 3], [0, 4]]), row(0, 4), Matrix([[5, 3], [0, 4]]) / 5]],
+    ),
+    (reconstruction, [A, A / 2, row(2, 2), sympy.eye(2)], [[A, A, row(2, 2), sympy.eye(2)]]),
     (reconstruction, [A, U, row(sqrt(175), 0), P.T], [[A, U, row(sqrt(175), 0), P], [A, U, row(1, 1, 1), P.T]]),
     (reconstruction, [A.T, P, row(sqrt(175), 0), U[:, :2].T], [[A.T, -P, row(sqrt(175), 0), U[:, :2].T]]),
     (
@@ -117,15 +123,28 @@ def test_symbols():
             law(*arguments)
 
 
+@pytest.mark.parametrize("text", ["a b; b d", "a b; b a", "a b 0; b a b; 0 b a"])
+def test_symbolic_results_of_the_engine(text):
+    result = ep.eigh(text)
+    laws.assert_eigh(text, result.values, result.vectors)
+    with pytest.raises(LawError):
+        laws.assert_eigh(text, result.values, result.vectors * 2)
+
+
 def test_an_unproved_inequality_is_not_a_pass():
     with pytest.raises(LimitError, match="no proof"):
         laws.assert_nonnegative([(a - 123456) ** 2 - 1])
 
 
-@pytest.mark.parametrize("shape", [(3, 3), (3, 4), (5, 4), (6, 6)])
-def test_named_roots(shape):
-    M = np.random.default_rng(1).integers(-9, 10, shape)
-    result = ep.svd(M)
+@pytest.mark.parametrize(("m", "rank", "n"), [(3, 3, 3), (3, 3, 4), (5, 4, 5), (7, 6, 7)])
+@pytest.mark.parametrize("form", ["full", "compact"])
+def test_named_roots(m, rank, n, form):
+    random = np.random.default_rng(1)
+    M = random.integers(-3, 4, (m, rank)) @ random.integers(-3, 4, (rank, n))
+    result = ep.svd(M, form=form)
+    laws.assert_reconstruction(M, result.U, result.Sigma, V=result.V)
+    with pytest.raises(LawError, match="rank"):
+        laws.assert_svd(M, result.U[:, :2], result.singular_values[:2], V=result.V[:, :2])
     laws.assert_svd(M, result.U, result.Sigma, V=result.V)
     with pytest.raises(LawError):
         laws.assert_svd(M, result.U, result.Sigma * (1 + Rational(1, 10**60)), V=result.V)
@@ -162,6 +181,20 @@ def test_invariance_can_fail(kind):
         laws.assert_rotation_invariant(lambda X: X[0, :], X, Q)
     with pytest.raises(LawError, match="order"):
         laws.assert_row_order_invariant(lambda X: X[0, :], X)
+
+
+def test_a_skipped_component_is_not_hidden_by_a_tie():
+    X = np.vstack([np.diag([3, 2, 1 + 1e-15, 1]), -np.diag([3, 2, 1 + 1e-15, 1])])
+    with pytest.raises(LawError, match="more variance"):
+        laws.assert_maximal_variance(X, np.eye(4)[:, [0, 2, 3]])
+
+
+def test_invariance_allows_for_features_in_unlike_units():
+    laws.assert_shift_invariant(lambda X: np.corrcoef(X.T), [[1e6, 0.001], [3e6, 0.007], [5e6, 0.002]], 1e6)
+
+
+def test_an_integer_array_reaches_the_function_as_an_array():
+    laws.assert_row_order_invariant(lambda X: X.var(axis=0), np.array(A, int))
 
 
 def test_one_pass_covariance_is_not_shift_invariant():

@@ -16,6 +16,7 @@ import numpy as np
 
 from exactpca.core.errors import ExactPCAError
 from exactpca.laws.floats import Array
+from exactpca.testing.auditing.guards import finite_svd
 from exactpca.testing.auditing.options import Options
 
 Parts = dict[str, Array]
@@ -131,6 +132,7 @@ def call(function: Any, A: Array, options: Options) -> Outcome:
             np.errstate(all="ignore"),
             redirect_stdout(sink),
             redirect_stderr(sink),
+            finite_svd(),
         ):
             estimates = options.task == "pca" and hasattr(function, "fit")
             outcome = Outcome(_fit(function, A, options) if estimates else _unpack(function(A), options))
@@ -142,6 +144,8 @@ def call(function: Any, A: Array, options: Options) -> Outcome:
         outcome = Outcome({}, malformed=str(fault))
     except (KeyboardInterrupt, Stopped):
         raise
+    except MemoryError:
+        raise Stopped("runs out of memory") from None
     except SystemExit as error:
         outcome = Outcome({}, raised=f"tried to exit with {describe(error)}")
     except BaseException as error:

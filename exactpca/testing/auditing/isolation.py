@@ -58,7 +58,10 @@ class Isolated:
     def __call__(self, A: Array, options: Options) -> Outcome:
         if self._stop:
             raise self._stop
-        return Outcome(*self._exchange([A, asdict(options)], self.timeout))
+        reply = self._exchange([A, asdict(options)], self.timeout)
+        if isinstance(reply, str):
+            raise Stopped(reply)
+        return Outcome(*reply)
 
     def _exchange(self, request: Any, seconds: float | None) -> Any:
         def talk() -> Any:

@@ -15,7 +15,7 @@ from exactpca.laws.floats import Array
 from exactpca.testing.auditing.case import Case
 from exactpca.testing.auditing.inputs import representable
 
-_MOST_WORK = 400
+_MOST_WORK = 200
 """In calls on a small matrix. Work is counted, not timed, so that reports repeat."""
 _SMALL = 64
 _DIGITS = (1, 2, 4, 8, 12)
@@ -35,8 +35,10 @@ def shrink(case: Case, still_fails: Callable[[Case], bool]) -> None:
     while True:
         # After a success the search goes on from the same move, and starts over only when it has run through.
         for place, A in enumerate(_simpler(case)):
+            if place < start or not A.size:
+                continue
             A = representable(A, case.options, case.precision)
-            if place < start or not A.size or not np.isfinite(A).all():
+            if not np.isfinite(A).all():
                 continue
             candidate = replace(case, A=A, by_columns=case.by_columns and place > 0)
             key = (A.shape, A.tobytes(), candidate.by_columns)

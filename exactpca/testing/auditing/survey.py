@@ -23,9 +23,11 @@ from exactpca.testing.auditing.subject import Subject
 SINGLE, DOUBLE = np.finfo(np.float32), np.finfo(np.float64)
 
 _PROBES = 20
+_PLAIN_RATIO = 1e6
+"""An example is not shrunk below this error. At the very threshold it would convince nobody, and pass elsewhere."""
 _HUGE = float(np.sqrt(SINGLE.max))
-"""Past this, code that squares its input or drops to single precision can overflow, and LAPACK's SVD of an infinite
-entry never returns, nor can it be interrupted. Such code shows its fault earlier, and is then spared these inputs."""
+"""Past this, code that squares its input or drops to single precision can overflow, and compiled code may never return
+from an infinite entry. Such code shows its fault earlier, and is then spared these inputs."""
 _ONE_FEATURE = "The function raises an exception on data with a single feature, which is not held against it."
 
 
@@ -34,8 +36,9 @@ class Witness(NamedTuple):
     outcome: Outcome
     breach: Breach
 
-    def gravity(self, law: str) -> tuple[bool, Miss]:
-        return verdict_of(law, self.breach, self.case) == Verdict.FAIL, self.breach.miss
+    def gravity(self, law: str) -> tuple[bool, bool]:
+        is_plain = self.breach.miss == Miss.WRONG or (self.breach.ratio or 0) > _PLAIN_RATIO
+        return verdict_of(law, self.breach, self.case) == Verdict.FAIL, is_plain
 
 
 def precision_of(options: Options, *outcomes: Outcome) -> "np.finfo[Any]":
@@ -52,6 +55,7 @@ class Survey:
         self.witnesses: dict[str, list[Witness]] = defaultdict(list)
         self.notes: dict[str, None] = {}
         self.tried: list[Case] = []
+        self.examples: list[Case] = []
         self.stop: Stopped | None = None
 
     def report(self) -> AuditReport:
@@ -144,7 +148,10 @@ class Survey:
             return True
 
         with suppress(Stopped):
-            shrink(best.case, still_fails)
+            # One fault breaks several laws, so an example that is shrunk already often serves again.
+            if not any(case.A.size <= best.case.A.size and still_fails(case) for case in self.examples):
+                shrink(best.case, still_fails)
+                self.examples.append(best.case)
         return finding(law, best.breach, best.case, self.traits, diagnosis)
 
     def _suggestion(self) -> dict[str, Any]:

@@ -12,7 +12,8 @@ from types import ModuleType
 from typing import Any
 
 from exactpca.core.errors import ExactPCAError
-from exactpca.testing.auditing.calling import Traits, call, describe, prepared
+from exactpca.testing.auditing.calling import Stopped, Traits, call, describe, prepared
+from exactpca.testing.auditing.guards import limit_memory
 from exactpca.testing.auditing.messages import receive, send
 from exactpca.testing.auditing.options import Options
 
@@ -60,12 +61,13 @@ def main() -> None:
         if seconds:  # ends a hung worker even if the audit was killed and cannot
             faulthandler.dump_traceback_later(2 * seconds + 1, exit=True, file=nowhere)
         reply: Any
-        if function is not None:
-            reply = call(function, request[0], Options(**request[1]))
-        else:
-            try:
+        try:
+            if function is not None:
+                reply = call(function, request[0], Options(**request[1]))
+            else:
                 function, reply = _load(*request)
-            except ExactPCAError as error:
-                reply = str(error)
+                limit_memory()
+        except (ExactPCAError, Stopped) as error:
+            reply = str(error)
         faulthandler.cancel_dump_traceback_later()
         send(replies, reply)

@@ -12,6 +12,7 @@ import sympy
 from exactpca.algebra import arrays, decide
 from exactpca.algebra.construct import field_of
 from exactpca.algebra.expressions import to_sympy
+from exactpca.algebra.fields import Field, Matrix
 from exactpca.algebra.functions import close, conjugate
 from exactpca.algebra.terms import Term, number
 from exactpca.core.errors import ExactPCAError
@@ -56,8 +57,8 @@ class Numbers(ABC):
         """How many eigenvalues of a Hermitian matrix are clearly above a level."""
 
     @abstractmethod
-    def count_among(self, values: Array, level: Any) -> int:
-        """How many of the values are above a level."""
+    def count_among(self, values: Array, level: Any, size: int, scale: float) -> int:
+        """How many of the values are above a level, by half as much as `count_above` asks."""
 
     @abstractmethod
     def argument(self, matrix: Array) -> Any:
@@ -101,8 +102,8 @@ class Floats(Numbers):
         single = np.complex64 if np.iscomplexobj(matrix) else np.float32
         return matrix.astype(single if self.epsilon > EPSILON else matrix.dtype)
 
-    def count_among(self, values: Array, level: Any) -> int:
-        return int(np.count_nonzero(values.real > level.real))
+    def count_among(self, values: Array, level: Any, size: int, scale: float) -> int:
+        return int(np.count_nonzero(values.real > level.real + self._margin(size, scale) / 2))
 
     def read(self, value: Any) -> Array:
         if 0 in getattr(value, "shape", ()):  # the compact SVD of a zero matrix has no vectors
@@ -137,14 +138,32 @@ class Floats(Numbers):
         self.require(replace(equation, right=np.maximum(equation.left.real, equation.right.real)), size, scale)
 
     def count_above(self, S: Array, level: Any, size: int, scale: float) -> int:
-        return int(np.count_nonzero(np.linalg.eigvalsh(S) > level.real + THRESHOLD * size * self.epsilon * scale))
+        return int(np.count_nonzero(np.linalg.eigvalsh(S) > level.real + self._margin(size, scale)))
+
+    def _margin(self, size: int, scale: float) -> float:
+        return THRESHOLD * size * self.epsilon * scale
 
 
 class Exact(Numbers):
+    def rank(self, matrix: Array) -> int:
+        return int(_over_field(matrix)[1].rank())
+
+    def count_nonzero(self, values: Iterable[Term]) -> int:
+        return sum(not deciding.is_zero(value) for value in values)
+
+    def ties(self, values: list[Term]) -> list[list[int]]:
+        """The places of the values, with those of equal values together."""
+        groups: list[list[int]] = []
+        for place, value in enumerate(values):
+            group = next((group for group in groups if _are_equal(values[group[0]], value)), [])
+            groups += [] if group else [group]
+            group.append(place)
+        return groups
+
     def argument(self, matrix: Array) -> Any:
         return sympy.ImmutableMatrix(*matrix.shape, list(map(to_sympy, matrix.flat)))
 
-    def count_among(self, values: Array, level: Any) -> int:
+    def count_among(self, values: Array, level: Any, size: int, scale: float) -> int:
         return sum(not deciding.is_nonnegative(level - value) for value in values.flat)
 
     def read(self, value: Any) -> Array:
@@ -154,7 +173,7 @@ class Exact(Numbers):
         return number(value)
 
     def adjoint(self, matrix: Array, /) -> Array:
-        return _objects(arrays.TERMS.adjoint(_terms(matrix)))
+        return _objects(_terms(matrix).transpose().map(deciding.mirrored))
 
     def product(self, left: Array, right: Array, /) -> Array:
         return _objects(arrays.TERMS.product(*map(_terms, _conforming(left, right))))
@@ -165,7 +184,7 @@ class Exact(Numbers):
     def _fault(self, equation: Equation, size: int, scale: float, threshold: float) -> str:
         for index in np.ndindex(equation.left.shape):
             left, right = equation.left[index], equation.right[index]
-            if left.key != right.key and not deciding.is_zero(left - right):
+            if not _are_equal(left, right):
                 return f"{_place(equation, index)} is off by {_written(left - right)}"
         return ""
 
@@ -177,15 +196,22 @@ class Exact(Numbers):
 
     def count_above(self, S: Array, level: Any, size: int, scale: float) -> int:
         """By Descartes' rule of signs, which is exact where all roots are real."""
-        embedding = field_of(S.flat)
-        field = embedding.field
-        polynomial = field.matrix([[embedding.element(x) for x in row] for row in S]).charpoly()
-        shifted = [field.term(c) for c in polynomial.coeffs()]
+        field, matrix = _over_field(S)
+        shifted = [field.term(c) for c in matrix.charpoly().coeffs()]
         for start in range(len(shifted) - 1):  # Horner's rule moves the origin to the level
             for k in range(len(shifted) - 2, start - 1, -1):
                 shifted[k] += level * shifted[k + 1]
         signs = [_is_positive(c) for c in shifted if not deciding.is_zero(c)]
         return sum(a != b for a, b in pairwise(signs))
+
+
+def _are_equal(x: Term, y: Term) -> bool:
+    return x.key == y.key or deciding.is_zero(x - y)
+
+
+def _over_field(matrix: Array) -> tuple[Field, Matrix]:
+    embedding = field_of(matrix.flat)
+    return embedding.field, embedding.field.matrix([list(map(embedding.element, row)) for row in matrix])
 
 
 def _is_positive(term: Term) -> bool:
