@@ -48,7 +48,7 @@ _HOMES = {
     "solutions": "solve Solution",
 }
 _HOME_OF = {name: home for home, names in _HOMES.items() for name in names.split()}
-_SUBPACKAGES = ("numeric",)
+_SUBPACKAGES = ("numeric", "testing")
 
 __all__ = list(_HOME_OF)
 
