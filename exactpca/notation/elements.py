@@ -2,19 +2,20 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from flint import arb, fmpq
 
 from exactpca.algebra.decide import approximate
-from exactpca.algebra.expressions import to_sympy
+from exactpca.algebra.expressions import rational, to_sympy
 from exactpca.algebra.fields import RATIONALS, Element, Field, Matrix
 from exactpca.algebra.functions import radical
 from exactpca.algebra.places import Place
 from exactpca.algebra.radicals import positive_root
-from exactpca.algebra.terms import ONE, Term, number
+from exactpca.algebra.terms import Term, number, surd
 from exactpca.notation.formula import Formula, formula, grid, join
-from exactpca.notation.writer import DECIMAL_PLACES, Writer, Written, named
+from exactpca.notation.writer import DECIMAL_PLACES, SUM, Writer, Written, named, quotient
 from exactpca.notation.writing import bracketed, write_complex
 
 DIGITS = 4
@@ -61,11 +62,18 @@ def shortened(rows: int, columns: int, entry: Callable[[int, int], Formula], mos
     return grid(cells)
 
 
-def visible_content(values: Iterable[Term]) -> fmpq:
-    """The rational factor that a reader sees in all of these. In a field, (1 + √5)/2 may well count as whole."""
-    addends = [addend for x in values for addend in (x.args if x.op == "sum" else (x,))]
-    leads = [addend.args[0] if addend.op == "product" else addend for addend in addends]
-    return RATIONALS.content(c for lead in leads for c in (lead if lead.op == "surd" else ONE).data.values())
+def _rational(value: fmpq, decimals: bool) -> Written:
+    """Most entries are whole numbers, which need no sympy."""
+    if value.q != 1:
+        return Writer(decimals=decimals)(rational(value))
+    text = str(value.p)
+    return Written("−" + text[1:], text, SUM) if text[0] == "-" else Written(text, text)
+
+
+@lru_cache(maxsize=1024)
+def _surd(parts: tuple[tuple[int, fmpq], ...], decimals: bool) -> Written:
+    """The same few roots recur all through a solution."""
+    return Writer(decimals=decimals)(to_sympy(surd(dict(parts))))
 
 
 class Numbers(NamedTuple):
@@ -102,11 +110,20 @@ class Numbers(NamedTuple):
         return self.place.value(x) if self.place else self.field.term(x)
 
     def spell(self, term: Term) -> Written:
+        if (value := term.rational) is not None:
+            return _rational(value, self.decimals)
+        if term.op == "surd":
+            return _surd(tuple(term.data.items()), self.decimals)
         return Writer(decimals=self.decimals)(to_sympy(term))
 
     def written(self, x: Element) -> Written:
+        if self.field is RATIONALS:
+            return _rational(x, self.decimals)
         if self.variable:
             return Numbers(x.field.base, self.decimals).polynomial(x.poly.coeffs(), self.variable)
+        if self.place and not self.field.is_algebraic and x.poly.degree() > 0:
+            below = self.field.one / self._shown_content([x, self.field.one])
+            return quotient(self.spell(self.term(x * below)), self.spell(self.term(below)))
         return self.spell(self.term(x))
 
     def polynomial(self, coefficients: Sequence[Element], variable: str) -> Written:
@@ -125,10 +142,14 @@ class Numbers(NamedTuple):
 
     def cleared(self, vector: Sequence[Element]) -> list[Element]:
         """The positive multiple of a non-zero vector that shows no denominator and no common factor."""
-        scale = self.field.one / self.field.content(vector)
-        if self.place:
-            scale /= self.field.rational(visible_content(self.term(x * scale) for x in vector))
-        return [x * scale for x in vector]
+        divisor = self._shown_content(vector) if self.place else self.field.content(vector)
+        return [x / divisor for x in vector]
+
+    def _shown_content(self, xs: Iterable[Element]) -> Element:
+        """In its field (1 + √5)/2 is whole, but a reader sees a denominator."""
+        assert self.place is not None
+        extension = self.place.extension
+        return extension.lift(extension.base.content([c for x in xs for c in self.place.coefficients(x)]))
 
     def root(self, x: Element) -> Term:
         """The square root of an element that is not negative, with its square factors taken out."""
@@ -137,5 +158,5 @@ class Numbers(NamedTuple):
         term = self.term(x)
         if term.op != "surd" or len(term.data) <= 1:
             return radical(term)
-        outside = RATIONALS.split_square(visible_content([term]))[0]
+        outside = RATIONALS.split_square(RATIONALS.content(term.data.values()))[0]
         return number(outside) * radical(term / number(outside * outside))

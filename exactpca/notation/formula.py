@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
 from exactpca.notation.typography import math_to_latex, superscript
@@ -53,6 +54,8 @@ class Formula:
 
     @property
     def atom(self) -> Atom:
+        if len(self.pieces) == 1 and isinstance(only := self.pieces[0], Atom):
+            return only
         return Atom(self.text, self.latex)
 
     @property
@@ -77,6 +80,35 @@ class Formula:
                 runs.append([])
         return [Formula(*run) for run in runs if run]
 
+    def broken(self, width: int) -> list["Formula"]:
+        """Its chunks, with those wider than this cut again before each term that is added or taken away."""
+        runs: list[list[Atom | Grid]] = []
+        for chunk in self.chunks():
+            wide = chunk.width > width
+            for place, piece in enumerate(chunk.pieces):
+                runs += [[]] * (not place or (wide and piece.text in (" + ", " − ")))
+                runs[-1].append(piece)
+        return [Formula(*run) for run in runs]
+
+    def statements(self) -> list["Formula"]:
+        """The runs between wide gaps that follow a comma. Each is best kept on one line."""
+        runs: list[list[Atom | Grid]] = [[]]
+        for piece in self.pieces:
+            ends = isinstance(piece, Atom) and piece.text == "  " and runs[-1] and runs[-1][-1].text.endswith(",")
+            runs[-1].append(piece)
+            runs += [[]] * bool(ends)
+        return [Formula(*run) for run in runs if run]
+
+    def lines(self, width: int) -> list["Formula"]:
+        """Its statements, gathered as far as they fit side by side. A longer one stands alone."""
+        lines: list[Formula] = []
+        for statement in self.statements():
+            if lines and lines[-1].width + statement.width <= width:
+                lines[-1] = Formula(*lines[-1].pieces, *statement.pieces)
+            else:
+                lines.append(statement)
+        return lines
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Formula) and self.pieces == other.pieces
 
@@ -99,12 +131,17 @@ def formula(template: str, *values: Formula | str | int) -> Formula:
     for literal, value in zip(template.split("{}"), (*values, Formula()), strict=True):
         typed += literal
         if isinstance(value, Formula):
-            pieces += [Atom(part, math_to_latex(part)) for part in _JOINT.split(typed) if part]
+            pieces += _atoms(typed)
             pieces += value.pieces
             typed = ""
         else:
             typed += value if isinstance(value, str) else str(value).replace("-", "−")
     return Formula(*pieces)
+
+
+@lru_cache(maxsize=2048)
+def _atoms(typed: str) -> tuple[Atom, ...]:
+    return tuple(Atom(part, math_to_latex(part)) for part in _JOINT.split(typed) if part)
 
 
 def join(separator: str, items: Iterable[Formula | str]) -> Formula:

@@ -272,7 +272,11 @@ def in_order(terms: Sequence[Any]) -> list[Any]:
     def key(term: Any) -> tuple[Any, ...]:
         factors = sympy.Mul.make_args(term)
         powers = [factor.as_base_exp() for factor in factors if not factor.is_Number]
-        whole = [(base, int(exponent)) for base, exponent in powers if exponent.is_Integer and not base.is_number]
+        whole = [
+            (base, int(exponent))
+            for base, exponent in powers
+            if exponent.is_Integer and (base is sympy.pi or not base.is_number)
+        ]
         letters = sorted((base.name, -exponent) for base, exponent in whole if base.is_Symbol)
         roots = [base for base, exponent in powers if not exponent.is_Integer and base != -1]
         nested = any(not base.is_Rational for base in roots)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from html import escape, unescape
 from importlib.resources import files
-from xml.etree.ElementTree import tostring
+from xml.etree.ElementTree import Element, tostring
 
 from latex2mathml.converter import convert_to_element
 
@@ -29,6 +29,8 @@ from exactpca.render.nodes import (
 )
 from exactpca.render.text import plain
 
+_SIGNS, _CLOSERS = ("−", "+", "±", "∓"), (")", "]", "‖", "|")
+_PHONE_LINE = 36
 _MARK_CLASSES = {True: "pass", False: "fail", None: "partial"}
 
 
@@ -50,14 +52,31 @@ def page(document: Document, fragment: bool = False) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _mathml(latex: str) -> str:
+def _mathml(latex: str, follows: bool = False) -> str:
+    """`follows` says that something stands before it, so that a sign at its start is no prefix."""
     if not latex.strip():
         return ""
     # latex2mathml leaves character references in its text, and its own serialiser escapes nothing.
     row = convert_to_element(latex)[0]
     for element in row.iter():
-        element.text = element.text and unescape(element.text)
+        _space(element, follows and element is row)
     return tostring(row, encoding="unicode", short_empty_elements=False)
+
+
+def _space(parent: Element, follows: bool) -> None:
+    """A browser spaces an operator by its place in its row, where TeX goes by its neighbours."""
+    previous = None
+    for element in parent:
+        text = element.text = element.text and unescape(element.text)
+        if text in _SIGNS:
+            prefix = not follows if previous is None else previous.tag == "mo" and previous.text not in _CLOSERS
+            element.tag = "mo"
+            element.set("form", "prefix" if prefix else "infix")
+        elif text == "/":
+            element.attrib |= {"lspace": "0", "rspace": "0"}
+        elif element.tag == "mi" and text and "Α" <= text <= "Ω":
+            element.set("mathvariant", "normal")
+        previous = element
 
 
 def _grid(grid: Grid) -> str:
@@ -67,14 +86,14 @@ def _grid(grid: Grid) -> str:
 
 
 def _math(formula: Formula, attributes: str = "") -> str:
-    parts, run = [], ""
+    parts, run = [""] * formula.text.startswith(" "), ""
     for piece in formula.pieces:
         if isinstance(piece, Atom):
             run += piece.latex
         else:
-            parts += [_mathml(run), _grid(piece)]
+            parts += [_mathml(run, bool(parts)), _grid(piece)]
             run = ""
-    return f"<math{attributes}>{''.join(parts)}{_mathml(run)}</math>"
+    return f"<math{attributes}>{''.join(parts)}{_mathml(run, bool(parts))}</math>"
 
 
 def _span(span: Span) -> str:
@@ -111,10 +130,14 @@ def _block(block: Block, depth: int) -> str:
         case Paragraph(text):
             return f"<p>{_inline(text)}</p>"
         case Equation(formula):
-            chunks = "".join(_math(chunk, ' displaystyle="true"') for chunk in formula.chunks())
-            return f'<div class="equation">{chunks}</div>'
-        case Bullets(items):
-            return "<ul>" + "".join(f"<li>{_inline(item)}</li>" for item in items) + "</ul>"
+            runs = (
+                "".join(_math(chunk, ' displaystyle="true"') for chunk in run.broken(_PHONE_LINE))
+                for run in formula.statements()
+            )
+            return '<div class="equation">' + "".join(f"<div>{run}</div>" for run in runs) + "</div>"
+        case Bullets(items, lettered):
+            start, end = ('<ol type="a">', "</ol>") if lettered else ("<ul>", "</ul>")
+            return start + "".join(f"<li>{_inline(item)}</li>" for item in items) + end
         case Verbatim(text):
             return f"<pre>{escape(text)}</pre>"
         case Table(header, rows):

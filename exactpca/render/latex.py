@@ -44,6 +44,8 @@ _SETUP = r"""\begingroup
 """
 _HEADINGS = ("section", "subsection", "subsubsection", "paragraph")
 _SHORT_TABLE = 30
+_LINE = 90
+"""The characters of Unicode text that fit on a displayed line, about."""
 
 
 def _span(span: Span) -> str:
@@ -64,7 +66,9 @@ def _inline(text: Text) -> str:
 
 
 def _chunk(chunk: Formula) -> str:
-    math = f"\\(\\displaystyle {{}}{chunk.latex}\\)"
+    # Stacked fractions would touch those of the next row.
+    latex = "".join(p.latex.replace(r" \\ ", r" \\[0.4em] ") if "\\frac" in p.latex else p.latex for p in chunk.pieces)
+    math = f"\\(\\displaystyle {{}}{latex.strip()}\\)"
     unbreakable = any(isinstance(piece, Grid) for piece in chunk.pieces) or "\\frac" in math or "\\sqrt" in math
     return f"\\fitted{{{math}}}" if unbreakable and chunk.width > 60 else math
 
@@ -101,9 +105,11 @@ class LatexRenderer:
             case Paragraph(text):
                 return _inline(text)
             case Equation(formula):
-                return "\\displayed{" + "\\allowbreak\n".join(map(_chunk, formula.chunks())) + "}"
+                lines = ("\\allowbreak\n".join(map(_chunk, line.broken(_LINE))) for line in formula.lines(_LINE))
+                return "\\displayed{" + "\\par\n".join(lines) + "}"
             case Bullets(items) if items:
-                return "\n".join([r"\begin{itemize}", *(f"\\item {_inline(item)}" for item in items), r"\end{itemize}"])
+                entries = (f"\\item{f'[{mark}]' * bool(mark)} {_inline(item)}" for mark, item in block.marked)
+                return "\n".join([r"\begin{itemize}", *entries, r"\end{itemize}"])
             case Verbatim(text):
                 lines = [r"\mbox{}" + prose_to_latex(line).replace(" ", "~") for line in text.expandtabs().splitlines()]
                 return "\\begin{flushleft}\\ttfamily\\small\n" + "\\\\\n".join(lines) + "\n\\end{flushleft}"

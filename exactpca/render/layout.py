@@ -1,8 +1,10 @@
 """A formula as lines of fixed-width text, with aligned matrices, within a given width."""
 
+import re
 import textwrap
 import unicodedata
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from exactpca.notation.formula import Atom, Formula, Grid
 
@@ -12,6 +14,7 @@ Box = list[str]
 _HANG = "  "
 
 
+@lru_cache(maxsize=4096)
 def width_of(text: str) -> int:
     if text.isascii() or max(text) < "\u2e80":
         return len(text) - sum(text.count(accent) for accent in "\u0301\u0302\u0303\u0304")
@@ -30,6 +33,15 @@ def lay_out(formula: Formula, width: int) -> list[str]:
     v = ⎡ −2 ⎤
         ⎣  1 ⎦
     """
+    lines: list[str] = []
+    previous: Box = []
+    for box in (_beside(row) for line in formula.lines(width) for row in _rows(line, width)):
+        lines += [""] * (bool(previous) and max(len(box), len(previous)) > 1) + box
+        previous = box
+    return [line.rstrip() for line in lines]
+
+
+def _rows(formula: Formula, width: int) -> list[list[Box]]:
     room = width - len(_HANG)
     rows: list[list[Box]] = [[]]
     used = 0
@@ -42,16 +54,13 @@ def lay_out(formula: Formula, width: int) -> list[str]:
                 used = len(_HANG)
             rows[-1].append(box)
             used += width_of(box[0])
-    lines: list[str] = []
-    previous: Box = []
-    for box in map(_beside, rows):
-        lines += [""] * (bool(previous) and max(len(box), len(previous)) > 1) + box
-        previous = box
-    return [line.rstrip() for line in lines]
+    return rows
 
 
 def _beside(boxes: Sequence[Box]) -> Box:
     height = max(map(len, boxes), default=1)
+    if height == 1 or len(boxes) == 1:
+        return boxes[0] if height > 1 else ["".join(box[0] for box in boxes)]
     columns = []
     for box in boxes:
         above, blank = (height - 1) // 2 - (len(box) - 1) // 2, " " * width_of(box[0])
@@ -65,7 +74,8 @@ def _boxes(piece: Atom | Grid, room: int) -> Iterator[Box]:
     elif width_of(piece.text) <= room:
         yield [piece.text]
     else:
-        yield from ([line] for line in textwrap.wrap(piece.text, room // 3, drop_whitespace=False))
+        for term in re.split("(?= [+−] )", piece.text):
+            yield from ([line] for line in textwrap.wrap(term, room, drop_whitespace=False))
 
 
 def _grid(grid: Grid, room: int) -> Iterator[Box]:

@@ -22,7 +22,7 @@ from exactpca.render.nodes import (
 )
 from exactpca.render.text import plain
 
-_LINE = 110
+_LINE = 100
 """The characters of Unicode text that fit on a displayed line, about."""
 
 
@@ -52,15 +52,18 @@ def _inline(text: Text) -> str:
 
 def _equation(formula: Formula) -> str:
     """GitHub keeps a double backslash only at the end of a line, and breaks no formula by itself."""
-    lines, used = [""], 0
-    for chunk in formula.chunks():
-        width = chunk.width
-        if used and used + width > _LINE:
-            lines.append("")
-            used = 0
-        lines[-1] += chunk.latex + " "
-        used += width
-    return "\n\n".join("$$\n" + line.strip().replace(r" \\ ", " \\\\\n") + "\n$$" for line in lines)
+    lines: list[str] = []
+    for statements in formula.lines(_LINE):
+        used = _LINE
+        for chunk in statements.broken(_LINE):
+            if used + max(chunk.width, 1) > _LINE:
+                lines.append("")
+                used = 0
+            lines[-1] += chunk.latex + " "
+            used += chunk.width
+    # A line that started with a sign and a space would start a list.
+    bodies = (re.sub(r"^(?=[-+=] )", "{} ", line.strip().removesuffix(r"\qquad").strip()) for line in lines)
+    return "\n\n".join("$$\n" + body.replace(r" \\ ", " \\\\\n") + "\n$$" for body in bodies)
 
 
 class MarkdownRenderer:
@@ -83,8 +86,8 @@ class MarkdownRenderer:
                 return _inline(text)
             case Equation(formula):
                 return _equation(formula)
-            case Bullets(items):
-                return "\n".join(f"- {_inline(item)}" for item in items)
+            case Bullets():
+                return "\n".join(f"- {mark}{' ' * bool(mark)}{_inline(item)}" for mark, item in block.marked)
             case Verbatim(text):
                 return f"{_fence(text, 3)}text\n{text}\n{_fence(text, 3)}"
             case Table(header, rows):

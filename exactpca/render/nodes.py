@@ -74,6 +74,12 @@ class Table(NamedTuple):
 
 class Bullets(NamedTuple):
     items: Sequence[Text]
+    lettered: bool = False
+
+    @property
+    def marked(self) -> list[tuple[str, Text]]:
+        """Each item after its letter, such as "(a)", or after "" if they have none."""
+        return [(f"({chr(ord('a') + place)})" * self.lettered, item) for place, item in enumerate(self.items)]
 
 
 class Verbatim(NamedTuple):

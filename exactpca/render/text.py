@@ -63,8 +63,8 @@ class TextRenderer:
                 return self.wrap(text)
             case Equation(formula):
                 return [(_INDENT + _printable(line)).rstrip() for line in lay_out(formula, self.width - len(_INDENT))]
-            case Bullets(items):
-                return [line for item in items for line in self.wrap(item, "  • ")]
+            case Bullets():
+                return [line for mark, item in block.marked for line in self.wrap(item, f"  {mark or '•'} ")]
             case Verbatim(text):
                 return [_INDENT + _printable(line) for line in text.expandtabs().splitlines()]
             case Table():
@@ -82,7 +82,9 @@ class TextRenderer:
     def wrap(self, text: Text, bullet: str = "") -> list[str]:
         """A short formula is kept on one line, by standing no-break spaces in for its spaces."""
         joined = "".join(
-            plain(span).replace(" ", "\xa0") if isinstance(span, Formula) and len(span.text) < 32 else plain(span)
+            plain(span).replace(" ", "\xa0")
+            if isinstance(span, Formula) and len(span.text) < min(60, self.width - 8)
+            else plain(span)
             for span in spans(text)
         )
         width = min(self.width, _PROSE_WIDTH)

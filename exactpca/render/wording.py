@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from exactpca.notation.formula import Formula, join
 from exactpca.render.nodes import Equation, Paragraph, Span, Text, prose, spans
 
+_SMALL = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+
 
 def say(template: str, *values: Text | int) -> Paragraph:
     return Paragraph(prose(template, *values))
@@ -27,9 +29,13 @@ def listed(items: Iterable[Text | int]) -> Sequence[Span]:
 def counted(count: int, noun: str) -> str:
     """
     >>> counted(1, "row"), counted(1000, "row")
-    ('1 row', '1,000 rows')
+    ('one row', '1,000 rows')
     """
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"{numeral(count)} {noun}{'s' * (count != 1)}"
+
+
+def numeral(count: int) -> str:
+    return _SMALL[count] if count < len(_SMALL) else f"{count:,}"
 
 
 def sentences(*parts: Text | None) -> Paragraph:

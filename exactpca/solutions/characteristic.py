@@ -6,7 +6,7 @@ from operator import mul
 
 from exactpca.algebra.expressions import to_sympy
 from exactpca.algebra.fields import Poly
-from exactpca.algebra.radicals import plain_root
+from exactpca.algebra.radicals import is_plainly_positive, plain_root
 from exactpca.exact.display import legible, values
 from exactpca.exact.display.values import Eigenvalue
 from exactpca.exact.spectrum import Spectrum
@@ -21,8 +21,6 @@ from exactpca.solutions.determinants import MOST_BY_HAND, Expansion, Rows, is_tr
 from exactpca.solutions.shown import Shown, aside, chain, require
 from exactpca.solutions.steps import Working
 
-_MOST_FACTORS_WIDTH = 220
-
 
 def _shifted(G: Shown, letter: str) -> Rows:
     """The entries of G − λI, as polynomials."""
@@ -36,26 +34,28 @@ def _shifted(G: Shown, letter: str) -> Rows:
     return [[entry(i, j) for j in range(G.value.ncols())] for i in range(G.value.nrows())]
 
 
-def factored(numbers: Numbers, spectrum: Spectrum) -> Shown | None:
+def factored(numbers: Numbers, spectrum: Spectrum, longest: int) -> Shown | None:
     """det(λI − G) as a product, if that is short."""
     letter = values.variable_of(numbers.field)
     families = sorted(
         dict.fromkeys(family for _, family in spectrum.roots), key=lambda f: (not f.is_zero, f.extension.degree)
     )
-    if not all(values.short_polynomial(numbers, family.extension.modulus) for family in families):
+    if not all(values.short_polynomial(numbers, family.extension.modulus, longest) for family in families):
         return None
     factors = [(shown.polynomial(numbers, f.extension.modulus, letter), f.multiplicity) for f in families]
     return reduce(mul, (factor**times if times > 1 else factor for factor, times in factors))
 
 
-def polynomial_links(numbers: Numbers, spectrum: Spectrum, polynomial: Poly) -> list[Shown | None]:
+def polynomial_links(
+    numbers: Numbers, spectrum: Spectrum, polynomial: Poly, longest: int = values.LONGEST_POLYNOMIAL
+) -> list[Shown | None]:
     """± the characteristic polynomial, expanded and then factored, as far as each is short."""
-    letter = values.variable_of(numbers.field)
-    expanded = shown.polynomial(numbers, polynomial, letter) if values.short_polynomial(numbers, polynomial) else None
-    product = factored(numbers, spectrum)
+    letter, is_short = values.variable_of(numbers.field), values.short_polynomial(numbers, polynomial, longest)
+    expanded = shown.polynomial(numbers, polynomial, letter) if is_short else None
+    product = factored(numbers, spectrum, longest)
     if product and polynomial != spectrum.polynomial:
         product = -product if len(spectrum.families) > 1 or spectrum.families[0].multiplicity > 1 else None
-    return [expanded, product and aside(product, _MOST_FACTORS_WIDTH)]
+    return [expanded, product and aside(product, 2 * longest)]
 
 
 def characteristic_polynomial(work: Working, name: str, G: Shown | None, spectrum: Spectrum, part: str | None) -> None:
@@ -65,7 +65,8 @@ def characteristic_polynomial(work: Working, name: str, G: Shown | None, spectru
     determinant = Shown(numbers, value, formula("det({} − {}I)", name, letter))
     ends = polynomial_links(numbers, spectrum, value)
     reason = prose(
-        "${}$ is an eigenvalue when ${} − {}I$ sends a non-zero vector to zero, that is, when its determinant is 0.",
+        "${}$ is an eigenvalue when ${} − {}I$ sends some non-zero vector to zero, "
+        "which happens exactly when its determinant is 0.",
         *(letter, name, letter),
     )
     rows = _shifted(G, letter) if G else None
@@ -80,6 +81,9 @@ def characteristic_polynomial(work: Working, name: str, G: Shown | None, spectru
     elif any(ends):
         method = "The expansion is too long to show."
         blocks.append(show(chain(determinant, *ends)))
+    elif approximation := values.rounded_polynomial(numbers, value):
+        method = "The expansion is too long to show, and so are the exact coefficients."
+        blocks.append(show(formula("{} ≈ {}", determinant.formula, approximation)))
     else:
         method = f"This is a polynomial of degree {spectrum.size}, which is too long to print."
     degrees = [family.extension.degree for family in spectrum.families if not family.is_zero]
@@ -92,31 +96,36 @@ def characteristic_polynomial(work: Working, name: str, G: Shown | None, spectru
 
 def _quadratic(numbers: Numbers, pair: Sequence[Eigenvalue], alone: bool) -> Iterator[Block]:
     field, letter, extension = numbers.field, pair[0].letter, pair[0].place.extension
-    c, b, _ = extension.modulus.coeffs()
-    two, four = field.rational(2), field.rational(4)
-    D = b * b - four * c
+    modulus, two, four = extension.modulus, field.rational(2), field.rational(4)
+    whole = modulus / field.content(modulus.coeffs()) if field.is_algebraic else modulus
+    c, b, a = whole.coeffs()
+    D = b * b - four * a * c
     if not all(legible.spelled(numbers, field.term(x), 60) for x in (b, c, D)):
         return
-    offset = extension.lift(two) * extension.generator + extension.lift(b)
+    offset = extension.lift(two * a) * extension.generator + extension.lift(b)
     require(offset * offset == extension.lift(D), "the quadratic formula")
-    roots = write_pair(to_sympy(field.term(-b / two)), to_sympy(plain_root(field, D / four)))
-    equation = formula("{} = 0", shown.polynomial(numbers, extension.modulus, letter).formula)
+    outside, inside = field.split_square(D / (four * a * a))
+    half = field.term(outside) * plain_root(field, inside)
+    roots = write_pair(to_sympy(field.term(-b / (two * a))), to_sympy(half))
+    equation = formula("{} = 0", shown.polynomial(numbers, whole, letter).formula)
+    if field.sample:
+        kind = " It is never negative, so the roots are real." if is_plainly_positive(field.term(D)) else ""
+    else:
+        kind = " It is negative, so the roots are complex." if field.is_real and not pair[0].place.is_real else ""
     if not b:
         yield say("From ${}$ come ${} = {}$.", equation, letter, roots)
         return
-    B, C = shown.scalar(numbers, b), shown.scalar(numbers, c)
-    discriminant = shown.scalar(numbers, D)
-    working = chain(*filter(None, [aside(B**2 - shown.whole(numbers, 4) * C, 60), discriminant]))
-    yield say(
-        "{} has the discriminant ${}$, so", "The quadratic" if alone else prose("The factor in ${}$", equation), working
-    )
-    first = _over_two(shown.scalar(numbers, -b).formula, discriminant.root().formula)
-    yield show(formula("{} = {}", letter, first if first.text == roots.text else formula("{} = {}", first, roots)))
-
-
-def _over_two(middle: Formula, root: Formula) -> Formula:
-    top = formula("{} ± {}", middle, root)
-    return Formula(writer.quotient(writer.Written(top.text, top.latex, writer.SUM), writer.digits(2)).atom)
+    A, B, C = (shown.scalar(numbers, x) for x in (a, b if field.is_algebraic else -b, c))
+    discriminant, times = shown.scalar(numbers, D), shown.whole(numbers, 4)
+    working = chain(*filter(None, [aside(B**2 - (times if a == field.one else times * A) * C, 60), discriminant]))
+    subject = "The quadratic" if alone else prose("The factor ${}$", shown.polynomial(numbers, modulus, letter).formula)
+    if a != field.one:
+        subject = prose("{}, cleared of fractions, gives ${}$. That", subject, equation)
+    yield say("{} has the discriminant ${}$.{}", subject, working, kind)
+    top = formula("{} ± {}", numbers.write(-b), discriminant.root().formula)
+    first = Formula(writer.quotient(writer.Written(top.text, top.latex, writer.SUM), numbers.written(two * a)).atom)
+    simpler = first.text != roots.text and (field.is_algebraic or len(roots.text) < len(first.text))
+    yield show(formula("{} = {}", letter, formula("{} = {}", first, roots) if simpler else first))
 
 
 def roots(work: Working, spectrum: Spectrum, count: int | None = None) -> None:
@@ -131,7 +140,12 @@ def roots(work: Working, spectrum: Spectrum, count: int | None = None) -> None:
     listed = values.eigenvalues(spectrum, count)
     if named := list(values.named_roots(numbers, listed)):
         decimals = "" if numbers.field.sample else ", and their decimals are found numerically"
-        blocks += [say("A factor that does not split has roots with no short form. They are given names{}.", decimals)]
+        blocks += [
+            say(
+                "A factor of degree 3 or more that does not split has roots with no short form. They get names{}.",
+                decimals,
+            )
+        ]
     complex_values = not spectrum.is_orthogonal and not all(value.place.is_real for value in found)
     order = "by real part and then by imaginary part" if complex_values else "largest first"
     if numbers.field.sample and len(found) > 1:

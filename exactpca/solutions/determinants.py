@@ -5,6 +5,7 @@ from functools import reduce
 from operator import mul
 
 from exactpca.notation.formula import grid
+from exactpca.notation.writer import SUM
 from exactpca.solutions import shown
 from exactpca.solutions.shown import Shown, aside
 
@@ -61,7 +62,7 @@ class Expansion:
         terms = []
         for (i, j), minor in zip(self.cofactors, minors, strict=True):
             entry = self.rows[i][j]
-            term = minor if entry.formula.text == "1" else entry * minor
+            term = (minor.grouped if minor.binding == SUM else minor) if entry.formula.text == "1" else entry * minor
             terms.append(-term if (i + j) % 2 else term)
         return shown.total(terms)
 

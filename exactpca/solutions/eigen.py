@@ -14,13 +14,14 @@ from exactpca.notation.elements import MOST_LINES
 from exactpca.notation.formula import Formula, formula, join
 from exactpca.notation.typography import superscript
 from exactpca.render import Block, prose
-from exactpca.render.wording import say, sentences, show
+from exactpca.render.wording import numeral, say, sentences, show
 from exactpca.solutions import characteristic, figures, shown
 from exactpca.solutions.eigenspaces import eigenspaces
 from exactpca.solutions.orthogonal import normalizing
 from exactpca.solutions.shown import Shown, aside, chain
 from exactpca.solutions.steps import Working
 
+_LONGEST_ANSWER = 3000
 _LEFT_OUT = "The matrix is too large, or its entries too long, for that arithmetic to be shown."
 
 
@@ -39,8 +40,12 @@ def diagonalize(
     count: int | None = None,
     whole: str = "w",
     unit: str = "v",
+    result: str | None = None,
 ) -> dict[int, Ray]:
-    """The steps from a symmetric matrix to its orthonormal eigenvectors. Only `count` eigenvalues are listed."""
+    """The steps from a symmetric matrix to its orthonormal eigenvectors. Only `count` eigenvalues are listed.
+
+    The vectors are called `whole` and, once normalised, `unit`. Their matrix is `result`, or else the part's letter.
+    """
     characteristic.characteristic_polynomial(work, name, G, spectrum, _polynomial_part(work))
     characteristic.roots(work, spectrum, count)
     if not columns:
@@ -57,7 +62,9 @@ def diagonalize(
         if work.question.conventions.rotation and unit == "v"
         else None,
     )
-    blocks = normalizing(work, columns, rays, whole, unit, work.letter(part))
+    if unit == "u":
+        reason = sentences(reason.text, prose("Ours give each $vᵢ$ a positive last entry."))
+    blocks = normalizing(work, columns, rays, whole, unit, result or work.letter(part))
     work.step("Normalise the eigenvectors", part, reason, blocks)
     return rays
 
@@ -89,6 +96,15 @@ def eigenvalue_matrix(work: Working, spectrum: Spectrum) -> Formula:
     return written.after(work.letter("eigenvalues"))
 
 
+def eigenvalue_diagonal(work: Working, spectrum: Spectrum) -> Formula:
+    """As in Λ = diag(175, 0), with names for long values."""
+    entries = values.names(values.variable_of(work.numbers.field), range(spectrum.size))
+    if spectrum.size <= work.most or spectrum.size <= 4:
+        exact = list(filter(None, (legible.spelled(work.numbers, place.term, 12) for place in spectrum.eigenvalues)))
+        entries = exact if len(exact) == spectrum.size and sum(x.width for x in exact) <= 50 else entries
+    return formula("{} = diag({})", work.letter("eigenvalues"), join(", ", entries))
+
+
 def trace_check(work: Working, name: str, G: Matrix, spectrum: Spectrum) -> Formula | None:
     """λ₁ + λ₂ = 175 = 35 + 140 = tr A. The roots of each factor add up to minus its second coefficient."""
     numbers, field = work.numbers, work.numbers.field
@@ -113,7 +129,12 @@ def _products(work: Working, eigen: Eigen, rays: dict[int, Ray], whole: str) -> 
         w = shown.column(numbers, ray.entries).called(indexed(whole, j))
         image = A * w
         entries = image.written_as(numbers.inline(image.value.entries()))
-        scaled = shown.scalar(numbers, value.element).called(indexed(value.letter, value.indices[0])) * w
+        scaled = (
+            shown.scalar(numbers, value.element).called(
+                indexed(value.letter, j if j in value.indices else value.indices[0])
+            )
+            * w
+        )
         if len(entries.formula.text) <= 80:
             yield chain(image, entries, scaled)
 
@@ -153,7 +174,7 @@ def charpoly(work: Working) -> None:
         "Check",
         None,
         reason,
-        [short and show(chain(diagonal.written_as(formula("tr(A)")), aside(diagonal, 60), trace))],
+        [show(chain(diagonal.written_as(formula("tr(A)")), aside(diagonal, 60), trace)) if short else None],
     )
 
 
@@ -163,7 +184,7 @@ def charpoly_answer(work: Working) -> list[Block]:
     start = Shown(
         work.numbers, spectrum.polynomial, formula("{}({}) = det({}I − A)", work.letter("charpoly"), letter, letter)
     )
-    links = characteristic.polynomial_links(work.numbers, spectrum, spectrum.polynomial)
+    links = characteristic.polynomial_links(work.numbers, spectrum, spectrum.polynomial, _LONGEST_ANSWER)
     summary.is_abridged = not any(links)
     summary.blocks.append(show(chain(start, *links)))
     if spectrum.size % 2:
@@ -185,7 +206,11 @@ def eig(work: Working) -> None:
         work.step("Diagonalize", "P", reason, [show(vectors, eigenvalue_matrix(work, spectrum))])
     else:
         template = "A basis needs {} independent eigenvectors, but there {} only {}. So $A$ is not diagonalizable."
-        work.step("Too few eigenvectors", "P", say(template, spectrum.size, "are" if count > 1 else "is", count))
+        work.step(
+            "Too few eigenvectors",
+            "P",
+            say(template, numeral(spectrum.size), "are" if count > 1 else "is", numeral(count)),
+        )
     _check(work, eigen, rays, "v")
 
 
@@ -200,7 +225,6 @@ def eigen_answer(work: Working) -> list[Block]:
     P, D = work.letter("P"), work.letter("eigenvalues")
     summary.eigen(eigen, P)
     if eigen.is_diagonalizable:
-        diagonal = join(", ", values.names(values.variable_of(work.numbers.field), range(eigen.spectrum.size)))
         inverse = work.star if eigen.is_orthonormal else "⁻¹"
-        summary.say("Then $A = {}{}{}{}$, with ${} = diag({})$.", P, D, P, inverse, D, diagonal)
+        summary.say("Then $A = {}{}{}{}$, with ${}$.", P, D, P, inverse, eigenvalue_diagonal(work, eigen.spectrum))
     return summary.finished(eigen.assumptions)

@@ -68,6 +68,8 @@ def _shifted(work: Working, G: Shown, value: Eigenvalue) -> Shown:
     if numbers.variable or len(minus.formula.text) > 8:
         name = value.letter if numbers.variable else indexed(value.letter, value.indices[0])
         return matrix - shown.scalar(numbers, value.element).called(name) * identity
+    if " " in minus.formula.text:
+        return matrix - shown.scalar(numbers, value.element) * identity
     return shown.combination([(shown.whole(numbers, 1), matrix), (minus, identity)])
 
 
@@ -83,7 +85,6 @@ def _general_vector(work: Working, G: Shown, value: Eigenvalue, ray: Ray, name: 
     if not (written := polynomial_vector(ray)):
         yield say("The entries of ${}({})$ are polynomials in ${}$ that are too long to print.", name, letter, letter)
         return
-    yield show(formula("{}({}) = {}", name, letter, written))
     modulus, entries = value.place.extension.modulus, [x.poly for x in ray.entries]
     multiples = []
     for row, entry in zip(G.value.tolist(), entries, strict=True):
@@ -93,6 +94,13 @@ def _general_vector(work: Working, G: Shown, value: Eigenvalue, ray: Ray, name: 
         quotient, remainder = divmod(image, modulus)
         require(not remainder and quotient.degree() < 1, "an eigenvector")
         multiples.append(quotient[0])
+    if len(multiples) == 3 and not any(multiples[:2]):
+        yield say(
+            "The cross product of the first two rows of ${} − {}I$ is orthogonal to both. Up to scale it is",
+            G.formula,
+            letter,
+        )
+    yield show(formula("{}({}) = {}", name, letter, written))
     factor = shown.polynomial(numbers, modulus, letter)
     residual = formula("{}{}", bracketed(factor.formula), numbers.inline(multiples))
     if len(residual.text) <= legible.LINE - 20:
@@ -121,19 +129,25 @@ def eigenspaces(
                 template = "For {}, leave ${}$ as a letter while solving, and use its equation to lower any high power."
                 blocks.append(
                     say(
-                        template + " One formula then serves each root:",
+                        template + " One formula then serves each root.",
                         values.in_words(value.letter, kin),
                         value.letter,
                     )
                 )
             for ray in new:
-                blocks += _general_vector(work, G, value, ray, primed(whole, len(general)))
+                blocks += _general_vector(work, G, value, ray, primed("w" if whole == "v" else whole, len(general)))
                 general.append(ray.column.direction)
         else:
             blocks += _radical_eigenspace(work, G, value, targets, whole, orthogonal, mirrors)
         if count < len(value.indices):
-            template = "The root occurs {} times, but has only {}."
-            blocks.append(say(template, len(value.indices), counted(count, "independent eigenvector")))
+            template = "The root occurs {}, but has only {}."
+            blocks.append(
+                say(
+                    template,
+                    "twice" if len(value.indices) == 2 else counted(len(value.indices), "time"),
+                    counted(count, "independent eigenvector"),
+                )
+            )
         rays |= targets
     return blocks, rays
 

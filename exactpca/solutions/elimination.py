@@ -68,7 +68,9 @@ class Reduction:
                 rows[top], rows[best] = rows[best], rows[top]
                 yield [formula("{} ↔ {}", row(top).formula, row(best).formula)], apply({})[1]
             if (pivot := rows[top][0, j]) != field.one:
-                yield apply({top: -row(top) if pivot == -field.one else row(top) / shown.scalar(numbers, pivot)})
+                divisor, factor = shown.scalar(numbers, pivot), shown.scalar(numbers, field.one / pivot)
+                divides = not divisor.is_negative and divisor.formula.width < factor.formula.width
+                yield apply({top: row(top) / divisor if divides else combination([(factor, row(top))])})
             others = [i for i in range(len(rows)) if i != top and rows[i][0, j]]
             if others:
                 multiples = {i: shown.scalar(numbers, -rows[i][0, j]) for i in others}

@@ -8,7 +8,7 @@ from exactpca.render import Block, prose
 from exactpca.render.wording import counted, say, sentences, show
 from exactpca.solutions import shown
 from exactpca.solutions.eigenspaces import null_space
-from exactpca.solutions.orthogonal import Orthogonalizer, normalizing
+from exactpca.solutions.orthogonal import Orthogonalizer, inner_product, normalizing
 from exactpca.solutions.steps import Working
 
 
@@ -40,7 +40,7 @@ def gram_schmidt(work: Working) -> None:
     shown.require(are_orthogonal([column.direction for column in columns]), "the orthogonality of the basis")
     purpose = say("The inner product of any two of the vectors must be 0, and then ${}{}{} = I$.", Q, work.star, Q)
     w = [shown.column(numbers, ray.entries).called(indexed("w", j)) for j, ray in rays.items()]
-    products = [shown.chain(w[i].dot(w[j]), shown.whole(numbers, 0)) for j in range(len(w)) for i in range(j)]
+    products = [inner_product(w[i], w[j]) for j in range(len(w)) for i in range(j)]
     if len(columns) > 1:
         work.step("Check", None, purpose, [show(*products) if products else say("Exact arithmetic confirms it.")])
 

@@ -1,6 +1,7 @@
 """Carrying on from a student's own matrix, where it is right but not the conventional one."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from flint import acb, arb
 
@@ -30,7 +31,7 @@ def signs_against(kept: Array, columns: Sequence[Column]) -> list[bool] | None:
     flips = []
     for vector, balls in zip(kept.columns, column_balls(columns, _BITS), strict=False):
         pairs = [(approximate(x, _BITS), acb(ball)) for x, ball in zip(vector, balls, strict=True)]
-        same, opposite = all(x.overlaps(y) for x, y in pairs), all(x.overlaps(y.neg(exact=True)) for x, y in pairs)
+        same, opposite = all((x - y).contains(0) for x, y in pairs), all((x + y).contains(0) for x, y in pairs)
         if not (same or opposite):
             return None
         flips.append(opposite)
@@ -43,8 +44,8 @@ def flipped(columns: Sequence[Column], flips: Sequence[bool]) -> list[Column]:
     ]
 
 
-def over_own_length(image: Vector, lengths: Sequence[Term], sample: dict[str, Term]) -> Vector | None:
+def over_own_length(image: Vector, lengths: Sequence[Term], sample: Mapping[Any, Term]) -> Vector | None:
     """Av over whichever of the `lengths` it has, since a student's columns need not be in order. None if that is 0."""
-    size = sum((abs(approximate(close(x, sample))) ** 2 for x in image), arb()).sqrt()
+    size = arb(sum(abs(approximate(close(x, sample))) ** 2 for x in image)).sqrt()
     length = min(lengths, key=lambda term: abs(abs(approximate(close(term, sample))) - size).mid())
     return None if size.contains(0) else tuple(x / length for x in image)

@@ -8,6 +8,7 @@ from exactpca.exact.display import legible
 from exactpca.exact.display.summary import Summary, vector_equation
 from exactpca.exact.display.values import indexed
 from exactpca.inputs.exact import terms_of
+from exactpca.notation import writer
 from exactpca.notation.elements import MOST_LINES
 from exactpca.notation.formula import Formula, formula
 from exactpca.notation.typography import subscript
@@ -29,6 +30,11 @@ def laid_out(work: Working, name: str, rows: Matrix) -> Shown:
     return work.named(name, rows if work.question.conventions.samples == "rows" else rows.transpose())
 
 
+def data_rows(work: Working) -> Matrix:
+    """One sample a row."""
+    return laid_out(work, "A", work.question.source.matrix).value
+
+
 def _entry_name(letter: str, i: int, j: int) -> str:
     return letter + (subscript(i + 1) + subscript(j + 1) if letter[-1].isalpha() else f"({i + 1}, {j + 1})")
 
@@ -36,8 +42,8 @@ def _entry_name(letter: str, i: int, j: int) -> str:
 def mean(work: Working) -> None:
     numbers, moments, letter = work.numbers, work.question.moments, work.letter("mean")
     n, p, sums = moments.count, len(moments.sums), []
-    if n <= MOST_LINES and p <= work.most and legible.is_short(numbers, moments.rows, MOST_LINES):
-        for j, feature in enumerate(moments.rows.transpose().tolist()):
+    if n <= MOST_LINES and p <= work.most and legible.is_short(numbers, data_rows(work), MOST_LINES):
+        for j, feature in enumerate(data_rows(work).transpose().tolist()):
             average = shown.total(shown.scalar(numbers, x) for x in feature) / shown.whole(numbers, n)
             value = shown.scalar(numbers, moments.mean[j])
             sums.append(chain(value.called(indexed(letter, j)), aside(average), value))
@@ -51,10 +57,10 @@ def center(work: Working) -> None:
     numbers, moments = work.numbers, work.question.moments
     centered = laid_out(work, work.letter("centered"), moments.centered)
     arithmetic = None
-    if work.by_hand(moments.rows):
+    if work.by_hand(data_rows(work)):
         cells = [
             [shown.scalar(numbers, x) - shown.scalar(numbers, m) for x, m in zip(row, moments.mean, strict=True)]
-            for row in moments.rows.tolist()
+            for row in data_rows(work).tolist()
         ]
         rows = cells if work.question.conventions.samples == "rows" else list(zip(*cells, strict=True))
         arithmetic = aside(shown.arranged(rows), 110 if work.is_full else 64) if any(moments.mean) else None
@@ -131,7 +137,8 @@ def constant_features(work: Working) -> Text:
 def correlation(work: Working) -> None:
     numbers, moments, question = work.numbers, work.question.moments, work.question
     R, S, p = work.letter("correlation"), work.letter("covariance"), len(moments.sums)
-    rule = prose("Divide each covariance by the two standard deviations: ${}ᵢⱼ = {}ᵢⱼ/√({}ᵢᵢ{}ⱼⱼ)$.", R, S, S, S)
+    root = Formula(writer.radical(writer.named(f"{S}ᵢᵢ{S}ⱼⱼ")._replace(binding=writer.PRODUCT)).atom)
+    rule = prose("Divide each covariance by the two standard deviations: ${}ᵢⱼ = {}ᵢⱼ/{}$.", R, S, root)
     if not question.has_correlation:
         ending = "That would be a division by 0, so the correlation matrix is undefined. The covariance is still valid."
         work.step(
@@ -172,7 +179,8 @@ def up_to_covariance(work: Working) -> None:
 def _check(work: Working) -> None:
     """The variance again, by the other formula: the mean of the squares less the square of the mean."""
     numbers, field, moments = work.numbers, work.numbers.field, work.question.moments
-    feature = [moments.rows[i, 0] for i in range(moments.count)]
+    rows = data_rows(work)
+    feature = [rows[i, 0] for i in range(moments.count)]
     squares = shown.scalar(numbers, field.dot(map(field.conjugate, feature), feature))
     n, average = shown.whole(numbers, moments.count), shown.scalar(numbers, moments.mean[0])
     variance = (squares - n * squared_size(average)) / shown.scalar(numbers, moments.divisor)

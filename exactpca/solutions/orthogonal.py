@@ -50,7 +50,7 @@ class Orthogonalizer:
             letters -= share * w
         projects = any(share.value for share, _, _ in shares)
         if products and projects:
-            blocks += [show(_product(w, a), _product(w, w)) for _, w, _ in shares]
+            blocks += [show(inner_product(w, a), inner_product(w, w)) for _, w, _ in shares]
         working = chain(letters, aside(arithmetic), shown.column(numbers, rest))
         if not any(rest):
             note = say("Nothing is left: ${}$ depends on the vectors before it, so it is dropped.", name)
@@ -81,7 +81,7 @@ def are_orthogonal(numbers: Numbers, vectors: Sequence[Vector]) -> bool:
     return not any(field.dot(map(field.conjugate, v), w) for i, v in enumerate(vectors) for w in vectors[:i])
 
 
-def _product(left: Shown, right: Shown) -> Formula:
+def inner_product(left: Shown, right: Shown) -> Formula:
     numbers = left.numbers
     pairs = zip(left.value.entries(), right.value.entries(), strict=True)
     terms = shown.total(shown.scalar(numbers, numbers.field.conjugate(x)) * shown.scalar(numbers, y) for x, y in pairs)
@@ -101,11 +101,11 @@ def length(ray: Ray, name: str) -> Formula:
     numbers = ray.numbers
     norm = shown.column(numbers, ray.entries).called(name).length()
     entries = [shown.scalar(numbers, x) for x in ray.entries]
-    links = []
+    links: list[Shown | None] = []
     if len(entries) <= _MOST_SQUARES and sum(bool(x.value) for x in entries) > 1:
-        links.append(aside(shown.total(map(squared_size, entries)).root(), 60))
-        if numbers.field.is_algebraic or not numbers.place:
-            links.append(shown.scalar(numbers, ray.square).root())
+        links = [aside(shown.total(map(squared_size, entries)).root(), 60), shown.scalar(numbers, ray.square).root()]
+    if numbers.place and not numbers.field.is_algebraic:
+        links = []  # its length is written as that sum of squares
     return chain(norm, *links, shown.rooted(numbers, ray.square, ray.length))
 
 
@@ -127,14 +127,17 @@ def normalizing(
     spelled = {j: ray for j, ray in rays.items() if ray.is_spelled}
     if spelled:
         yield show(*(length(ray, indexed(whole, j)) for j, ray in spelled.items()))
-    if note := minus_signs(spelled, unit):
-        yield Paragraph(note)
-    if named := {j: ray for j, ray in rays.items() if ray.numbers.variable}:
-        directions = list(dict.fromkeys(ray.column.direction for ray in named.values()))
-        general = {j: primed(whole, directions.index(ray.column.direction)) for j, ray in named.items()}
-        yield show(*(formula("{} = {}", indexed(unit, j), normalized(ray, general[j], j)) for j, ray in named.items()))
     height = columns[0].direction.coordinates.nrows()
     written = unit_matrix(work.numbers, columns, height)
+    if note := minus_signs(spelled, unit):
+        yield Paragraph(note)
+    named = list(dict.fromkeys(ray.column.direction for ray in rays.values() if ray.numbers.variable))
+    if rays and not written.exact:
+        letters = {
+            j: primed(whole, named.index(ray.column.direction)) if ray.numbers.variable else whole
+            for j, ray in rays.items()
+        }
+        yield show(*(formula("{} = {}", indexed(unit, j), normalized(ray, letters[j], j)) for j, ray in rays.items()))
     yield show(written.after(by_columns(name, unit, len(columns)), brief=True))
 
 

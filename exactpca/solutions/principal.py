@@ -135,7 +135,7 @@ def pca_task(work: Working) -> None:
         *(P, work.star, P, P, work.star, name, P),
     )
     reason = say("A change to an orthonormal basis keeps the total variance, and this one removes all covariance.")
-    work.step("Check", None, reason, [trace and show(trace), confirmed, *figures.of_data(pca.moments, pca)])
+    work.step("Check", None, reason, [show(trace) if trace else None, confirmed, *figures.of_data(pca.moments, pca)])
 
 
 def answer(work: Working) -> list[Block]:

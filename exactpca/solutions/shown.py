@@ -32,6 +32,7 @@ from exactpca.notation.elements import Numbers
 from exactpca.notation.formula import Atom, Formula, Grid, formula, grid, join
 from exactpca.notation.writer import ATOM, POWER, PRODUCT, QUOTIENT, SUM, Written
 
+_LONGEST_ENDING = 24
 _WIDEST_ASIDE = 116
 """Arithmetic that does not fit on a line of its own helps nobody."""
 
@@ -84,6 +85,11 @@ class Shown:
         return Formula(Atom(bracketed.text, self.formula.latex if stacked else bracketed.latex))
 
     @property
+    def grouped(self) -> Shown:
+        """In brackets, if it is a sum of several terms."""
+        return self.written_as(self._at_least(QUOTIENT)) if " " in self.formula.text else self
+
+    @property
     def is_negative(self) -> bool:
         """Whether it is written with a minus in front."""
         return self.formula.pieces[0].text.startswith("−")
@@ -108,14 +114,19 @@ class Shown:
     def __mul__(self, other: Shown) -> Shown:
         value = other.value * self.value if _is_matrix(other.value) > _is_matrix(self.value) else None
         left, right = self._at_least(PRODUCT), other._at_least(PRODUCT)
+        texts = left.text, right.text
         numbers_meet = not (other.is_letter or other.binding == SUM or isinstance(right.pieces[0], Grid))
         after_root = self.binding == POWER and left.text[0] == "√" and other.is_letter
+        numbers_meet = numbers_meet and not (left.text.isdigit() and right.text[0] == "√")
         joint = Atom("·", r" \cdot ") if numbers_meet or after_root else Atom("", " ")
         radicands = [x.radicand for x in (self, other) if x.radicand is not None]
+        form = Formula(*left.pieces, joint, *right.pieces)
+        if "1" in texts and any(map(str.isalpha, form.text)):
+            form = right if left.text == "1" else left  # 1·2 shows where a number came from, but 1·x is just x
         return Shown(
             self.numbers,
             self.value * other.value if value is None else value,
-            Formula(*left.pieces, joint, *right.pieces),
+            form,
             PRODUCT,
             reduce(mul, radicands) if radicands else None,
             self.is_letter,
@@ -153,7 +164,7 @@ class Shown:
         """The inner product of two vectors that have names."""
         product = self.adjoint * other
         form = formula("{}·{}", self.formula, other.formula) if self.numbers.field.is_real else product.formula
-        return Shown(self.numbers, product.value[0, 0], form, PRODUCT, product.radicand, is_letter=True)
+        return Shown(self.numbers, product.value[0, 0], form, QUOTIENT, product.radicand, is_letter=True)
 
     def length(self) -> Shown:
         """Of a vector that has a name."""
@@ -206,7 +217,7 @@ def ending_at(term: Term, first: Shown, *others: Shown | None) -> Formula:
     """A chain whose last link is the engine's value, with its decimals where they help."""
     working = chain(first, *others)
     require(agrees(first, term), working)
-    return equated(first.numbers, working, term)
+    return equated(first.numbers, working, term, longest=_LONGEST_ENDING)
 
 
 def aside(arithmetic: Shown, widest: int = _WIDEST_ASIDE) -> Shown | None:

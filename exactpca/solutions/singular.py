@@ -1,6 +1,7 @@
 """The tasks svd and low-rank."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from exactpca.algebra.arrays import Array
@@ -17,7 +18,7 @@ from exactpca.notation.elements import MOST_LINES
 from exactpca.notation.formula import Formula, formula, join
 from exactpca.notation.typography import subscript
 from exactpca.render import Block, Text, prose
-from exactpca.render.wording import counted, say, sentences, show
+from exactpca.render.wording import counted, numeral, say, sentences, show
 from exactpca.solutions import figures, kept, shown
 from exactpca.solutions.eigen import diagonalize, hand_sized
 from exactpca.solutions.eigenspaces import null_space
@@ -27,6 +28,7 @@ from exactpca.solutions.steps import Working
 from exactpca.tasks.keys import frobenius_error
 
 _MOST_FORMED = 150
+_WIDEST_SCALE = 18
 
 
 class Side(NamedTuple):
@@ -45,6 +47,12 @@ def sides(svd: SVD, count: int | None = None) -> tuple[Side, Side]:
     return Side("V", "v", "w", svd.right_columns[:count], n), Side("U", "u", "y", svd.left_columns[:count], m)
 
 
+def _matrix_name(work: Working, side: Side) -> str:
+    """U, or U₂ for its first two columns."""
+    count = len(side.columns)
+    return work.letter(side.part) + subscript(count) * (count < work.question.svd.rank)
+
+
 def _goes_left(work: Working) -> bool:
     """Whether the working starts from AA*, which gives U first."""
     m, n = work.question.source.shape
@@ -56,7 +64,8 @@ def _goes_left(work: Working) -> bool:
 def gram(work: Working, left: Shown, right: Shown, name: str | None = None) -> tuple[Shown | None, Block]:
     """A product of A and its adjoint, if it is small enough to form, and the equation that gives it."""
     size = left.value.nrows()
-    letters = Formula(*formula("{} = ", name).pieces * bool(name), *left.formula.pieces, *right.formula.pieces)
+    letters = formula("{}{}", left.formula, right.formula)
+    letters = formula("{} = {}", name, letters) if name else letters
     if size > _MOST_FORMED:
         return None, say("${}$ is {}×{}, which is too large to write down.", letters, size, size)
     product = left * right
@@ -91,23 +100,43 @@ def _first_factor(work: Working, svd: SVD, side: Side) -> None:
     elif side.part == "U" and side.size != other:
         name, G = right.formula.text + left.formula.text, None
     count = None if spectrum.size <= MOST_LINES else min(svd.source.shape)
-    diagonalize(work, name, G, spectrum, side.columns, side.part, count=count, whole=side.whole, unit=side.unit)
+    diagonalize(
+        work,
+        name,
+        G,
+        spectrum,
+        side.columns,
+        side.part,
+        count=count,
+        whole=side.whole,
+        unit=side.unit,
+        result=_matrix_name(work, side),
+    )
 
 
-def singular_values(work: Working, svd: SVD, remark: Text | None = None) -> None:
+def _rank(svd: SVD) -> Text:
+    if not svd.rank:
+        return prose("All are zero, since $A$ is the zero matrix.")
+    count = (
+        "All are"
+        if svd.rank == min(svd.source.shape) > 1
+        else f"{numeral(svd.rank).capitalize()} {'is' if svd.rank == 1 else 'are'}"
+    )
+    return prose("{} positive, so $A$ has rank {}.", count, svd.rank)
+
+
+def singular_values(work: Working, svd: SVD, remark: Text | None = None, note: Block | None = None) -> None:
     summary, (m, n) = Summary(work.numbers), svd.shape
     summary.singular_values(svd)
     Sigma = work.letter("Sigma")
     reason = sentences(
         "They are the square roots of the eigenvalues.",
-        prose("{} not zero, so $A$ has rank {}.", f"{svd.rank} of them {'is' if svd.rank == 1 else 'are'}", svd.rank)
-        if svd.rank
-        else prose("All are zero, since $A$ is the zero matrix."),
+        _rank(svd),
         prose("${}$ is {}×{}, with them on its diagonal.", Sigma, m, n) if min(m, n) else None,
         remark,
     )
     diagonal = values.diagonal(work.numbers, "σ", svd.value_terms, svd.shape, MOST_LINES).after(Sigma)
-    work.step("The singular values", "Sigma", reason, [summary.blocks[0], show(diagonal) if min(m, n) else None])
+    work.step("The singular values", "Sigma", reason, [summary.blocks[0], show(diagonal) if min(m, n) else None, note])
 
 
 def _sigma(svd: SVD, ray: Ray, index: int) -> Shown:
@@ -132,6 +161,11 @@ def _partner(work: Working, M: Shown, source: Ray, target: Ray, names: tuple[str
         links = [matrix * w, shown.matrix(numbers, matrix.value * w.value)]
         if divisors:
             scale = (divisors[0] * divisors[1] if divisors[1:] else divisors[0]).reciprocal()
+            if scale.formula.width > _WIDEST_SCALE:
+                whole = w.called(indexed("w" if names[0] == "v" else "y", index))
+                scale = (
+                    sigma.called(indexed("σ", index)) * whole.length().called(f"‖{whole.formula.text}‖")
+                ).reciprocal()
             links = [link and scale * link for link in links]
         while links and not work.is_full and 18 + sum(x.formula.width + 3 for x in (*links, u) if x) > legible.LINE:
             del links[0]
@@ -172,7 +206,7 @@ def partners(work: Working, svd: SVD, first: Side, second: Side) -> Side | None:
                 blocks.append(show(equation))
                 missing.remove(i)
     if missing:
-        blocks.append(say("For {} the exact products are too long to show.", in_words(second.unit, missing)))
+        blocks.append(say("For {} the exact arithmetic is too long to show.", in_words(second.unit, missing)))
     if len(second.columns) == rank:
         blocks.append(_whole_factor(work, second))
     work.step(title, second.part, reason, blocks)
@@ -180,7 +214,7 @@ def partners(work: Working, svd: SVD, first: Side, second: Side) -> Side | None:
 
 
 def _whole_factor(work: Working, side: Side) -> Block:
-    letters = by_columns(work.letter(side.part), side.unit, len(side.columns))
+    letters = by_columns(_matrix_name(work, side), side.unit, len(side.columns))
     return show(unit_matrix(work.numbers, side.columns, side.size).after(letters, brief=True))
 
 
@@ -287,8 +321,7 @@ def _squares(indices: range) -> Formula:
     return join(" + ", (name if name.text == "…" else formula("{}²", name) for name in values.names("σ", indices)))
 
 
-def _up_to_partners(work: Working, count: int | None = None) -> tuple[Side, Side | None]:
-    svd = work.question.svd
+def _up_to_partners(work: Working, svd: SVD, count: int | None = None) -> tuple[Side, Side | None]:
     first, second = sides(svd, count)[:: -1 if _goes_left(work) else 1]
     _first_factor(work, svd, first)
     singular_values(work, svd)
@@ -296,7 +329,7 @@ def _up_to_partners(work: Working, count: int | None = None) -> tuple[Side, Side
 
 
 def svd_task(work: Working) -> None:
-    second, found = _up_to_partners(work)
+    second, found = _up_to_partners(work, work.question.svd)
     complete(work, work.question.svd, found or second, assembled=found is not None)
     check(work, work.question.svd)
 
@@ -326,7 +359,8 @@ def _error(work: Working) -> Formula:
 def low_rank(work: Working) -> None:
     svd, k, name = work.question.svd, work.question.k or 0, approximation_name(work)
     count = min(k, svd.rank)
-    _up_to_partners(work, count)
+    svd = replace(svd, conventions=replace(svd.conventions, form="compact"))  # the rest of U and V plays no part
+    _up_to_partners(work, svd, count)
     svd.verify()
     best = svd.truncated_terms(k)
     terms = [formula("{}{}{}{}", *(indexed(x, i) for x in "σuv"), work.star) for i in range(count)]

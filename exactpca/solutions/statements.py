@@ -83,14 +83,15 @@ def _parts(work: Working) -> Block:
     T, P = letter("AtA"), letter("P")
     return Bullets(
         [
-            prose("(a) the mean ${}$ and the centred matrix ${}$", letter("mean"), letter("centered")),
-            prose("(b) the covariance matrix ${}$", letter("covariance")),
-            prose("(c) the correlation matrix ${}$", letter("correlation")),
-            prose("(d) $AA{}$ and ${} = A{}A$, and what they share", star, T, star),
-            prose("(e) ${} = {}{}{}{}$, with orthonormal columns in ${}$", T, P, letter("eigenvalues"), P, star, P),
-            prose("(f) the singular values, and the columns of ${}$ that they give", letter("U")),
-            prose("(g) the rest of ${}$, so that ${}$", letter("U"), factorization(work)),
-        ]
+            prose("the mean ${}$ and the centred matrix ${}$", letter("mean"), letter("centered")),
+            prose("the covariance matrix ${}$", letter("covariance")),
+            prose("the correlation matrix ${}$", letter("correlation")),
+            prose("$AA{}$ and ${} = A{}A$, and what they share", star, T, star),
+            prose("${} = {}{}{}{}$, with orthonormal columns in ${}$", T, P, letter("eigenvalues"), P, star, P),
+            prose("the singular values, and the columns of ${}$ that they give", letter("U")),
+            prose("the rest of ${}$, so that ${}$", letter("U"), factorization(work)),
+        ],
+        lettered=True,
     )
 
 

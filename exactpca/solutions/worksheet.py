@@ -4,14 +4,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from exactpca.exact.display import legible, values
+from exactpca.exact.display import legible
 from exactpca.exact.display.summary import Summary, assumed
 from exactpca.inputs.exact import terms_of
-from exactpca.notation.formula import join
-from exactpca.render import Block, Text, prose
-from exactpca.render.wording import say, sentences, show
+from exactpca.render import Block, prose
+from exactpca.render.wording import say, show
 from exactpca.solutions import moments, shown, singular
-from exactpca.solutions.eigen import diagonalize, eigenvalue_matrix, hand_sized
+from exactpca.solutions.eigen import diagonalize, eigenvalue_diagonal, eigenvalue_matrix, hand_sized
 from exactpca.solutions.steps import Working
 
 
@@ -44,7 +43,7 @@ def _products(work: Working) -> shown.Shown | None:
     return T
 
 
-def _bridge(work: Working) -> Text | None:
+def _bridge(work: Working) -> Block | None:
     """Course notes often blur this, so say which matrix the singular values belong to."""
     data, numbers, conventions = work.question.moments, work.numbers, work.question.conventions
     if not any(data.mean) or not numbers.field.is_real or len(data.sums) > work.most:
@@ -54,8 +53,10 @@ def _bridge(work: Working) -> Text | None:
     product = work.A.adjoint * work.A if conventions.samples == "rows" else work.A * work.A.adjoint
     divisor, n = shown.scalar(numbers, data.divisor), shown.whole(numbers, data.count)
     identity = shown.chain(product, shown.combination([(divisor, S), (n, mean * mean.adjoint)]))
-    template = "They are those of $A$, not of the centred data, so they do not give the eigenvalues of ${}$: here ${}$."
-    return prose(template, S.formula, identity)
+    template = (
+        "These belong to $A$ itself. The rule $λ = σ²/{}$ for ${}$ holds only for the centred matrix ${}$, since ${}$."
+    )
+    return say(template, "(n − 1)" if conventions.ddof else "n", S.formula, work.letter("centered"), identity)
 
 
 def worksheet(work: Working) -> None:
@@ -73,14 +74,11 @@ def worksheet(work: Working) -> None:
     with _part(work, "e"):
         diagonalize(work, name, T and hand_sized(work, name, T.value), svd.spectrum, V.columns, "P")
         P, last = work.letter("P"), work.steps[-1]
-        diagonal = join(", ", values.names(values.variable_of(work.numbers.field), range(V.size)))
-        Omega = work.letter("eigenvalues")
-        ending = say("So ${} = {}{}{}{}$, with ${} = diag({})$.", name, P, Omega, P, work.star, Omega, diagonal)
+        Omega, diagonal = work.letter("eigenvalues"), eigenvalue_diagonal(work, svd.spectrum)
+        ending = say("So ${} = {}{}{}{}$, with ${}$.", name, P, Omega, P, work.star, diagonal)
         work.steps[-1] = replace(last, blocks=(*last.blocks, ending))
     with _part(work, "f"):
-        singular.singular_values(
-            work, svd, sentences(_bridge(work), prose("Take ${} = {}$.", work.letter("V"), P)).text
-        )
+        singular.singular_values(work, svd, prose("Take ${} = {}$.", work.letter("V"), P), _bridge(work))
         found = singular.partners(work, svd, V, U)
     with _part(work, "g"):
         singular.complete(work, svd, found or U, assembled=found is not None)

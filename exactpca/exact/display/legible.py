@@ -20,11 +20,13 @@ _MOST_BITS, _MOST_NODES = 1200, 1500
 
 def spelled(numbers: Numbers, term: Term, longest: int = _LONGEST_VALUE) -> Formula | None:
     """The exact form, if it holds no named root and is short. Symbols have no decimals, so they may run longer."""
+    if (value := term.rational) is not None and value.height_bits() < longest:
+        return Formula(numbers.spell(term).atom)
     if term.op != "surd":
         nodes = list(term.walk())
         if len(nodes) > _MOST_NODES or any(node.op in _NAMED for node in nodes):
             return None
-    if not term.is_open and bits(term) > _MOST_BITS:
+    if not term.is_open and bits(term) > max(_MOST_BITS, 4 * longest):
         return None
     written = numbers.spell(term)
     return Formula(written.atom) if len(written.text) <= (_LONGEST_SYMBOLIC if term.is_open else longest) else None
@@ -36,9 +38,11 @@ def is_plain(text: str) -> bool:
     return len(digits) <= 20 if digits.replace(".", "").isdigit() else len(digits) <= 5 and digits[0].isdigit()
 
 
-def equated(numbers: Numbers, name: Formula | str, term: Term, digits: int = DIGITS) -> Formula:
+def equated(
+    numbers: Numbers, name: Formula | str, term: Term, digits: int = DIGITS, longest: int = _LONGEST_VALUE
+) -> Formula:
     """`name` = the exact form ≈ the decimals, with whichever of the two helps."""
-    exact, left = spelled(numbers, term), formula("{}", name)
+    exact, left = spelled(numbers, term, longest), formula("{}", name)
     if exact and not left.text.endswith("= " + exact.text):
         left = formula("{} = {}", left, exact)
     whole = term.op == "surd" and term.data.keys() <= {1, -1} and all(c.q == 1 for c in term.data.values())
@@ -53,10 +57,10 @@ class Written(NamedTuple):
     decimal: Formula | None
 
     def after(self, name: Formula | str, *, brief: bool = False) -> Formula:
-        """With `brief`, in one form only: the exact one if it fits on a line."""
+        """With `brief`, in both forms only if they fit on one line, and exactly only if that does."""
         exact, decimal = self
-        if brief and exact and decimal:
-            exact, decimal = (exact, None) if exact.width <= LINE - 12 else (None, decimal)
+        if brief and exact and decimal and formula("{}", name).width + exact.width + decimal.width > LINE - 6:
+            exact, decimal = (exact, None) if exact.width <= LINE - 24 else (None, decimal)
         left = formula("{} = {}", name, exact) if exact else formula("{}", name)
         return formula("{} ≈ {}", left, decimal) if decimal else left
 
@@ -71,7 +75,9 @@ def cells_of(matrix: Formula) -> list[str]:
 
 
 def is_ugly(matrix: Formula) -> bool:
-    return "√(" in matrix.text or any(len(cell) > 8 and not is_plain(cell) for cell in cells_of(matrix))
+    return "√(" in matrix.text or any(
+        len(cell) > (4 if " " in cell and "√" in cell else 8) and not is_plain(cell) for cell in cells_of(matrix)
+    )
 
 
 def by_entries(
@@ -106,5 +112,6 @@ def is_short(numbers: Numbers, matrix: Matrix, size: int, width: int = LINE) -> 
     """Whether a matrix is small enough, and its entries short enough, for its arithmetic to be worth showing."""
     if max(matrix.nrows(), matrix.ncols()) > size:
         return False
-    exact = of_matrix(numbers, matrix, size).exact
-    return exact is not None and exact.width <= width
+    columns = [[spelled(numbers, numbers.term(x), _LONGEST_ENTRY) for x in row] for row in matrix.transpose().tolist()]
+    widths = [max(len(cell.text) if cell else width for cell in column) for column in columns]
+    return sum(widths) + 2 * len(widths) + 2 <= width

@@ -5,9 +5,9 @@ from functools import cached_property
 from typing import Any
 
 from exactpca.algebra.expressions import to_sympy
-from exactpca.algebra.fields import Element
+from exactpca.algebra.fields import RATIONALS, Element
 from exactpca.algebra.functions import radical, squared_size
-from exactpca.algebra.radicals import sign_of
+from exactpca.algebra.radicals import sign_of, times_sign
 from exactpca.algebra.terms import ONE, Term, number, total
 from exactpca.exact.columns import Column
 from exactpca.exact.display import legible
@@ -15,12 +15,13 @@ from exactpca.exact.display.legible import LINE, Written
 from exactpca.exact.display.values import indexed, variable_of
 from exactpca.exact.enclosures import column_balls
 from exactpca.notation import writer
-from exactpca.notation.elements import MOST_LINES, Numbers, kept_lines, rounded, shortened, visible_content
+from exactpca.notation.elements import MOST_LINES, Numbers, kept_lines, rounded, shortened
 from exactpca.notation.formula import Formula, formula
 from exactpca.notation.writing import multiplier
 from exactpca.render import Block
 from exactpca.render.wording import say, show
 
+_WIDEST_VECTOR = 76
 MOST_DEGREE = 6
 """Past this degree, a vector of polynomials in λ is too long to be of use."""
 
@@ -73,7 +74,7 @@ class Ray:
             return squares if self.square.poly.degree() > 0 else self.numbers.root(self.square)
         return self.numbers.root(self.square)
 
-    @property
+    @cached_property
     def is_spelled(self) -> bool:
         """Whether it has an exact form without a named root, of a size worth building."""
         return not self.numbers.variable and legible.spelled(self.base, self.length, 60) is not None
@@ -95,7 +96,7 @@ class Ray:
         if top.op == "surd":
             if simple and len(top.data) == 1 and top.rational is None and min(top.data) > 0:
                 return spell(top / root)
-            below = number(visible_content([top]).q)
+            below = number(RATIONALS.content(top.data.values()).q)
             top, root = top * below, root * below
         elif (quotient := to_sympy(top / root)).count_ops() < to_sympy(root).count_ops():
             return writer.Writer()(quotient)
@@ -107,7 +108,7 @@ class Ray:
     def in_front(self, body: Formula, sign: Term = ONE) -> Formula:
         """`body` with 1/length before it."""
         spell = self.base._replace(decimals=False).spell
-        plain = self.length.rational is not None
+        plain = self.length.op == "surd" and (self.length.rational is not None or "/" in spell(self.length).text)
         scale = spell(sign / self.length) if plain else writer.quotient(spell(sign), spell(self.length))
         return body if scale.text == "1" else Formula(multiplier(scale), *body.pieces)
 
@@ -129,10 +130,10 @@ def over_lengths(rays: Sequence[Ray], columns: Sequence[Sequence[Element]], most
 
     if not (whole := legible.by_entries(first.base._replace(decimals=False), shape, term, most).exact):
         return None
-    if len({ray.length.key for ray in rays}) == len({sign.key for sign in signs}) == 1:
-        if not any("/" in cell for cell in legible.cells_of(whole)):
-            return first.in_front(whole, signs[0])
-    return shortened(*shape, lambda i, j: Formula(rays[j].over_length(signs[j] * term(i, j)).atom), most)
+    shared = len({ray.length.key for ray in rays}) == len({sign.key for sign in signs}) == 1
+    if shared and not any("/" in cell for cell in legible.cells_of(whole)):
+        return first.in_front(whole, signs[0])
+    return shortened(*shape, lambda i, j: Formula(rays[j].over_length(times_sign(term(i, j), signs[j])).atom), most)
 
 
 def decimal_columns(columns: Sequence[Column], height: int, most: int) -> Formula | None:
@@ -174,7 +175,7 @@ def polynomial_vector(ray: Ray) -> Formula | None:
     if coordinates.ncols() > MOST_DEGREE or not legible.is_short(ray.base, coordinates, MOST_LINES, longest):
         return None
     written = ray.numbers.matrix(ray.numbers.field.matrix([[x] for x in ray.entries]))
-    return written if written.width <= (longest if ray.base.field.sample else LINE - 10) else None
+    return written if written.width <= (longest if ray.base.field.sample else _WIDEST_VECTOR) else None
 
 
 def column_by_column(
@@ -210,12 +211,15 @@ def column_by_column(
 
 
 def normalized(ray: Ray, name: str, position: int, weighted: bool = False) -> Formula:
-    """As in −w(λ₁)/‖w(λ₁)‖."""
-    vector = writer.named(f"{'W' * weighted}{name}({indexed(ray.numbers.variable or '', position)})")
+    """As in −w₁/‖w₁‖, or at a named root −w(λ₁)/‖w(λ₁)‖."""
+    variable = ray.numbers.variable
+    own = f"{name}({indexed(variable, position)})" if variable else indexed(name, position)
+    vector = writer.named("W" * weighted + own)
     unit = writer.quotient(vector, writer.norm(vector))
-    if ray.sign.is_open:
-        return formula("±{}", Formula(unit.atom))
-    return Formula(writer.total([("−" if ray.sign.rational == -1 else "+", unit)]).atom)
+    if not ray.sign.is_open:
+        return Formula(writer.total([("−" if ray.sign.rational == -1 else "+", unit)]).atom)
+    sign = None if variable else legible.spelled(ray.base, ray.sign)
+    return formula("{}·{}", sign, Formula(unit.atom)) if sign else formula("±{}", Formula(unit.atom))
 
 
 def primed(letter: str, count: int) -> str:

@@ -63,9 +63,24 @@ def variance_table(numbers: Numbers, pca: PCA) -> Table:
     symbolic = any(share.is_open for share in shares)
     rows: list[list[Text]] = []
     for i, (place, share) in enumerate(zip(places, shares, strict=False)):
-        rows.append([str(i + 1), legible.equated(numbers, indexed(letter, i), place.term, values.digits_for(place))])
+        name = formula("{}", indexed(letter, i))
+        variance = legible.equated(numbers, name, place.term, values.digits_for(place))
+        rows.append(
+            [
+                str(i + 1),
+                variance
+                if variance.width <= 70
+                else name
+                if symbolic
+                else formula("{} ≈ {}", name, rounded(place.term)),
+            ]
+        )
         if symbolic:
-            rows[-1].append(legible.spelled(numbers, share) or formula("{}/∑{}ᵢ", indexed(letter, i), letter))
+            rows[-1].append(
+                exact
+                if (exact := legible.spelled(numbers, share)) and exact.width <= 70
+                else formula("{}/∑{}ᵢ", name, letter)
+            )
         else:
             exact = legible.spelled(numbers._replace(decimals=False), share, 9) if share.rational is not None else None
             fraction = formula("{} {} ", exact, "=" if _is_round(share) else "≈") if exact and "/" in exact.text else ""
@@ -176,6 +191,7 @@ class Summary:
         found = values.eigenvalues(pca.spectrum, pca.count)
         if table:
             self.blocks.append(variance_table(self.numbers, pca))
+            self.blocks += values.listing(self.numbers, found) if self.numbers.field.sample else ()
             self.is_abridged |= pca.count > _MOST_TABLE_ROWS
         else:
             self.blocks += [say("The variances are"), *values.listing(self.numbers, found)]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from exactpca.algebra.decide import sign
 from exactpca.algebra.fields import Element, Field, Poly
 from exactpca.algebra.places import Place
 from exactpca.algebra.terms import ZERO, Term
@@ -18,7 +19,8 @@ from exactpca.render.wording import listed, say, show
 
 VALUE_DIGITS = 6
 """For a value that has no other form than its decimals."""
-_LONGEST_POLYNOMIAL = 330
+LONGEST_POLYNOMIAL = 108
+_MOST_ROUNDED_DEGREE = 8
 _MOST_NAMES = 4
 
 
@@ -88,12 +90,28 @@ def by_family(values: Sequence[Eigenvalue]) -> list[list[Eigenvalue]]:
     return [[value for value in values if value.family is family] for family in families]
 
 
-def short_polynomial(numbers: Numbers, polynomial: Poly, longest: int = _LONGEST_POLYNOMIAL) -> Formula | None:
+def short_polynomial(numbers: Numbers, polynomial: Poly, longest: int = LONGEST_POLYNOMIAL) -> Formula | None:
     coefficients = polynomial.coeffs()
     if not all(legible.spelled(numbers, numbers.term(c), longest) for c in coefficients):
         return None
     written = numbers.polynomial(coefficients, variable_of(numbers.field))
-    return Formula(written.atom) if len(written.text) <= longest * (3 if numbers.field.sample else 1) else None
+    return Formula(written.atom) if len(written.text) <= longest * (6 if numbers.field.sample else 1) else None
+
+
+def rounded_polynomial(numbers: Numbers, polynomial: Poly) -> Formula | None:
+    """For one of low degree whose exact coefficients are too long."""
+    if polynomial.degree() > _MOST_ROUNDED_DEGREE or numbers.field.sample or not numbers.field.is_real:
+        return None
+    variable, terms = writer.named(variable_of(numbers.field)), []
+    for degree, coefficient in reversed(list(enumerate(polynomial.coeffs()))):
+        if coefficient:
+            term = numbers.term(coefficient)
+            negative = sign(term) < 0
+            size = rounded(-term if negative else term, VALUE_DIGITS)
+            monomial = writer.power(variable, degree) if degree else writer.ONE
+            factor = writer.Written(size.text, size.latex, writer.SUM if "×" in size.text and degree else writer.ATOM)
+            terms.append(("−" if negative else "+", writer.product([factor, monomial])))
+    return Formula(writer.total(terms).atom)
 
 
 def named_roots(numbers: Numbers, values: Sequence[Eigenvalue]) -> Iterator[Block]:
@@ -106,6 +124,9 @@ def named_roots(numbers: Numbers, values: Sequence[Eigenvalue]) -> Iterator[Bloc
         if polynomial := short_polynomial(numbers, modulus):
             yield say("{} {} {} of", which, verb, role)
             yield show(formula("{} = 0", polynomial))
+        elif polynomial := rounded_polynomial(numbers, modulus):
+            yield say("{} {} {} of this polynomial, whose long coefficients are rounded here:", which, verb, role)
+            yield show(polynomial)
         else:
             ending = "an irreducible polynomial of degree {}, which is too long to print."
             yield say("{} {} {} of " + ending, which, verb, role, modulus.degree())
