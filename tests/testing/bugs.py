@@ -507,6 +507,13 @@ def scales_without_centring(X):
 
 
 @bug("pca")
+def stops_after_thirty_components(X):
+    variances, P = pca_by_svd(X)
+    variances[30:] = 0
+    return variances, P
+
+
+@bug("pca")
 def lifts_a_null_vector_when_wide(X):
     if len(X) > X.shape[1]:
         return pca_by_svd(X)

@@ -82,6 +82,12 @@ def test_single_precision_in_disguise_is_named():
     assert audit("svd", bugs.hides_single_precision, dtype="float32").verdict == "pass"
 
 
+@pytest.mark.parametrize("name", ["makes_one_pass", "follows_the_textbook_at_full_rank", "divides_by_n_minus_one"])
+def test_single_precision_gets_the_same_verdict(name):
+    bug = bugs.BUGS[name]
+    assert audit(bug.task, right.in_single(bug.function)).verdict == bug.verdict
+
+
 def test_half_precision_does_not_loosen_the_tolerance():
     assert audit("svd", lambda A: [part.astype(np.float16) for part in np.linalg.svd(A)]).verdict != "pass"
 

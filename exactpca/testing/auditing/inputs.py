@@ -89,12 +89,12 @@ class _Maker:
         for shape in self.shapes(_SMALL[:5]):
             yield from self.scaled(shape)
         for shape in self.shapes(_LARGE):
-            yield self.with_values(shape, self.random.permutation(min(shape)) + 1)
+            yield self.with_values(shape, range(1, min(shape) + 1))
             if max(shape) < 20:
                 yield self.integers(shape)
                 yield self.with_values(shape, self.random.integers(0, 4, min(shape)))
         for shape in self.shapes([(self.pick(1, 12), side) for side in range(1, 13)]):
-            yield self.with_values(shape, self.random.permutation(min(shape)) + 1)
+            yield self.with_values(shape, range(1, min(shape) + 1))
             yield self.integers(shape)
         if self.options.task == "svd":
             yield from (self.integers(shape) for shape in ((130, 2), (2, 130)))
