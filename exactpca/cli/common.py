@@ -70,6 +70,7 @@ question_options = together(
     convention_options,
     click.option("--mean", help="The mean of a Gaussian."),
     click.option("--point", help="The point at which a Gaussian is evaluated."),
+    click.option("--complete", is_flag=True, default=None, help="Extend a Gram-Schmidt basis to the whole space."),
 )
 output_options = together(
     click.option(
