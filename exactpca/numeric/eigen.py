@@ -1,5 +1,7 @@
 """Eigenvalue problems in floating point."""
 
+from contextlib import nullcontext
+
 import numpy as np
 
 from exactpca.core.conventions import Conventions
@@ -7,8 +9,12 @@ from exactpca.core.errors import ExactPCAError
 from exactpca.inputs.floats import read_floats
 from exactpca.laws.floats import FLOATS, TINY, Array
 from exactpca.numeric.bases import echelon_rotation, make_rotation, settle
+from exactpca.numeric.blocks import THIN, serial_blas
 from exactpca.numeric.records import Eigen
 from exactpca.numeric.rounding import binary_scale, rescaled, resolution
+
+_SERIAL = 25
+"""Up to this size LAPACK starts no threads."""
 
 
 def charpoly(A: object) -> Array:
@@ -74,7 +80,8 @@ def hermitian_part(A: Array, name: str, remedy: str) -> Array:
 
 def decreasing_eigh(A: Array) -> tuple[Array, Array]:
     """LAPACK's eigenvalues and eigenvectors of a Hermitian matrix, largest first."""
-    values, vectors = np.linalg.eigh(A)
+    with serial_blas() if _SERIAL < len(A) <= THIN else nullcontext():
+        values, vectors = np.linalg.eigh(A)
     return values[::-1].copy(), vectors[:, ::-1].copy()
 
 

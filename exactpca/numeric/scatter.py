@@ -12,7 +12,7 @@ import numpy as np
 from exactpca.core.conventions import Conventions
 from exactpca.inputs.floats import float_type, read_array, require_finite
 from exactpca.laws.floats import EPSILON, FLOATS, TINY, Array
-from exactpca.numeric.blocks import block_rows, blocks, over_stripes
+from exactpca.numeric.blocks import THIN, block_rows, blocks, over_stripes
 from exactpca.numeric.rounding import binary_scale
 
 _SAMPLED_ROWS = 64
@@ -165,6 +165,7 @@ def _shifted_blocks(rows: Array, shift: Array) -> Iterator[Array]:
         yield from blocks(rows, size)
     else:
         buffer = np.empty_like(rows[:size], shift.dtype)
-        shifts = np.full_like(buffer, shift)  # equal shapes let numpy run one long loop, not one for each row
+        # With short rows, equal shapes let numpy run one long loop, not one for each row.
+        shifts = np.full_like(buffer, shift) if len(shift) <= THIN else np.broadcast_to(shift, buffer.shape)
         for block in blocks(rows, size):
             yield np.subtract(block, shifts[: len(block)], out=buffer[: len(block)])
