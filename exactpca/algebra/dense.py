@@ -58,7 +58,7 @@ class DensePoly:
         return DensePoly(self.field, (self.field.dot(a[max(s, 0) :], b[max(-s, 0) :]) for s in starts))
 
     def __truediv__(self, scalar: Element) -> DensePoly:
-        return self if scalar == self.field.one else self * (self.field.one / scalar)
+        return self if scalar == self.field.one else self.__mul__(self.field.one / scalar)
 
     def __divmod__(self, divisor: DensePoly) -> tuple[DensePoly, DensePoly]:
         rest, d = self.coeffs(), divisor.degree()
@@ -151,7 +151,7 @@ class DenseMatrix:
         return DenseMatrix(self.field, ([self.field.dot(row, c) for c in columns] for row in self._rows), len(columns))
 
     def __truediv__(self, scalar: Element) -> DenseMatrix:
-        return self * (self.field.one / scalar)
+        return self.__mul__(self.field.one / scalar)
 
     def rref(self) -> tuple[DenseMatrix, int]:
         rows, rank = self.tolist(), 0

@@ -29,12 +29,11 @@ def sign_of(term: Term) -> Term:
 def times_sign(term: Term, sign: Term) -> Term:
     """The product, with b·sign(b) written as |b|."""
     signs = {base.args[0].key: base for base, _ in factors_of(sign) if base.op == "sign"}
-    if not signs:
-        return term * sign
-    factors = []
+    factors = [base for base, _ in factors_of(sign) if base.op != "sign"]
     for base, power in factors_of(term):
-        factors.append((absolute(base) if power % 2 and signs.pop(base.key, None) else base) ** power)
-    return product([*factors, *signs.values(), *(base for base, _ in factors_of(sign) if base.op != "sign")])
+        merges = power % 2 and base.key in signs
+        factors.append((absolute(signs.pop(base.key).args[0]) if merges else base) ** power)
+    return product([*factors, *signs.values()])
 
 
 def plain_root(field: Field, x: Element) -> Term:

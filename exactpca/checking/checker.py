@@ -19,7 +19,6 @@ from exactpca.checking.sheet import SVD_TASKS, Result, Sheet
 from exactpca.checking.shown import shown
 from exactpca.checking.verdicts import Note, Verdict, worst
 from exactpca.checking.worlds import World
-from exactpca.exact.record import Record
 from exactpca.notation.formula import formula, join
 from exactpca.notation.writing import write
 from exactpca.render import prose
@@ -30,7 +29,7 @@ _MOST_JUDGED_DEGREE = 5
 """Past this, an answer that is the key is proved in its field, which is far quicker than judging its entries."""
 
 
-def _record(question: Question) -> Record | None:
+def _record(question: Question) -> Any:
     """The result that the key is read from. Asking for it refuses a question that has no answer."""
     if question.task == "pca":
         return question.pca
@@ -75,7 +74,7 @@ class Checker:
         return reader, self._gather(reader.entries)
 
     def _gather(self, entries: list[Entry]) -> dict[str, Given]:
-        givens = {}
+        givens: dict[str, Given] = {}
         for name in self.question.parts:
             try:
                 with work_limit(JUDGING_WORK):
@@ -106,7 +105,7 @@ class Checker:
             return False
         return all(self.question.key.get(name) == value for name, value in answer.items()) and bool(
             self._record.verify()
-        )  # type: ignore[union-attr]
+        )
 
     def _mark_at(self, point: Point, world: World, entries: list[Entry], rules: Rules) -> dict[str, Result]:
         with work_limit(JUDGING_WORK):
@@ -185,7 +184,8 @@ def check(task: str, A: object, answer: object, **options: Any) -> Report:
     """Judge an answer: a mapping from part names to text or matrices, or one text of `name = value` entries.
 
     The options are the question's (`ddof`, `samples`, `standardize`, `form`, `k`, `mean`, `point`, `letters`, …) and
-    the marking's: `parts`, `weights`, `ordered`, `exact`, `tolerance`, `follow_through`, `imprecise_credit`, `feedback`.
+    the marking's: `parts`, `weights`, `ordered`, `exact`, `tolerance`, `follow_through`, `imprecise_credit` and
+    `feedback`.
 
     >>> report = check("covariance", "1 2; 3 6; 5 10", "S = [4 8; 8 16]")
     >>> print(report.verdict, *report.mistakes)

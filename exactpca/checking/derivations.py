@@ -218,11 +218,11 @@ class Routes:
         yield (), lambda: _images(self._vectors(), Array([]), (), Array([]), self.question.svd.rank)
 
     def _partners(self, name: str, A: Array) -> Iterator[Route]:
+        def build(sigmas: Callable[[], Vector]) -> Target:
+            return _images(self._vectors(), A, sigmas(), self.own[name], self.question.svd.rank)
+
         for uses, sigmas in self._sigmas():
-            yield (
-                (*uses, name),
-                lambda f=sigmas: _images(self._vectors(), A, f(), self.own[name], self.question.svd.rank),
-            )  # type: ignore[misc]
+            yield (*uses, name), partial(build, sigmas)
 
     def _q(self) -> Iterator[Route]:
         yield (), lambda: _stepwise(self._vectors(), self.question.source)

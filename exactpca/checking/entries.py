@@ -111,7 +111,7 @@ class Reader:
             kin = {label.part, *(("Sigma", "singular_values") if label.part in ("Sigma", "singular_values") else ())}
             if not spans or not all(span.label and span.label.part in kin for span in spans):
                 self._add(label, name, source, 0, len(source.text))
-            elif len(spans) == 1 and spans[0].label in map(Label, kin):  # "Sigma": "Σ = diag(3, 1)"
+            elif len(spans) == 1 and spans[0].label in [Label(part) for part in kin]:  # "Sigma": "Σ = diag(3, 1)"
                 self._add(label, name, source, spans[0].start, spans[0].end, spans[0].is_approximate)
             else:  # "eigenvalues": "λ1 = 3, λ2 = 1"
                 self._read_text(value)
@@ -195,7 +195,7 @@ class Reader:
             name for link in links for entry in link.entries for name in symbol_names(entry)
         } - self.symbols.keys()
         # A polynomial has its variable, and an eigenvector may have a free scale, as t(1, 2) has.
-        scales = label.part == "P" and self.question.task == "eig"
+        scales = label.part == "P" and self.question.task == "eig" and unknown <= set("tscrkxyzαβ")
         if len(unknown) > (label.part == "charpoly") and not scales:
             raise ExactPCAError(
                 f"{max(unknown)} has no value here" + ("; use one variable" * (label.part == "charpoly"))

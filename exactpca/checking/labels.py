@@ -16,7 +16,7 @@ IGNORED = ""
 _WORDS = {
     "charpoly": "characteristicpolynomial characteristicequation polynomial",
     "eigenvalues": "eigenvalue values eigvals evals variances variance w",
-    "P": "eigenvectors eigenvector vectors eigvecs evecs components component principalcomponents loadings coeff rotation",
+    "P": "eigenvectors eigenvector vectors eigvecs evecs components component principalcomponents loadings coeff",
     "Q": "basis orthonormalbasis",
     "mean": "means meanvector xbar",
     "centered": "centred centereddata centreddata centeredmatrix centredmatrix",

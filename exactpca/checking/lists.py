@@ -44,6 +44,8 @@ class Values:
         m, n = reading.shape
         if self.shapes is not None and reading.shape in self.shapes:
             return [(k, k) for k in range(min(m, n))]
+        if self.shapes is not None and reading.exact.is_flat and (n, 1) in self.shapes:
+            return [(0, 0)]
         if 1 in (m, n):
             places = [(i, j) for i in range(m) for j in range(n)]
         elif m == n and self.shapes is None:
@@ -97,8 +99,7 @@ class Values:
     def explain(self, reading: Reading) -> Fault:
         if (places := self.places(reading)) is None:
             if 1 in reading.shape:
-                count = len(reading.exact.entries)
-                note = f"It has {count} {'value' if count == 1 else 'values'}, but should have {either(sorted(self.counts))}."
+                note = f"It lists {len(reading.exact.entries)}, but there should be {either(sorted(self.counts))}."
                 return Fault([Mistake.WRONG_SHAPE], [Note(note)])
             shapes = self.shapes or [(count, count) for count in self.counts]
             return wrong_shape(reading.shape, f"be {either(list(map(size_text, sorted(set(shapes)))))}")

@@ -46,7 +46,8 @@ class _Part:
         self.name, self.sheet, self.given, self.question = name, sheet, given, sheet.question
         self.group = "V" if name in ("singular_values", "Sigma", "U", "V") else "P"
         order = sheet.orders.get(self.group) if name in ("P", "U", "V", "scores", "explained") else None
-        self.order, self.wrong_order = (None, order) if order and order.culprit else (order, None)
+        self.wrong_order = order if order and order.culprit else None
+        self.order = None if self.wrong_order else order
         self.target = self._target(sheet.world, self.order)
         if name == "scores" and not terms.is_flat:
             terms = self.question.moments.laid_out(terms)

@@ -47,6 +47,12 @@ def _meets(assumptions: Sequence[sympy.Basic], symbols: Mapping[str, Term], poin
     return all(relation.subs(values) is sympy.true for relation in assumptions)
 
 
+def _question_at(question: Question, point: Point) -> Question:
+    arrays = question.source.terms, question.mean, question.point
+    source, mean, y = (array and array.map(lambda entry: close(entry, point)) for array in arrays)
+    return replace(question, source=read_exact(source), mean=mean, point=y)
+
+
 def instances(question: Question, symbols: Mapping[str, Term]) -> list[tuple[Point, Question]]:
     """The question at each point. The last is the point at which the key is put in order, where that will do."""
     is_gaussian, embedding = question.task == "gaussian", question.source.embedding
@@ -59,11 +65,7 @@ def instances(question: Question, symbols: Mapping[str, Term]) -> list[tuple[Poi
             with suppress(ExactPCAError, ZeroDivisionError, OverflowError):
                 bounds = [close(term, point) for term in embedding.nonnegative]
                 if all(is_real(x) and sign(x) >= 0 for x in bounds) and _meets(assumptions, symbols, point):
-                    source, mean, y = (
-                        x and x.map(lambda entry: close(entry, point))
-                        for x in (question.source.terms, question.mean, question.point)
-                    )
-                    instance = replace(question, source=read_exact(source), mean=mean, point=y)
+                    instance = _question_at(question, point)
                     if not is_gaussian or instance.gaussian.rank == question.gaussian.rank:
                         yield point, instance
 

@@ -100,7 +100,8 @@ class PartReport:
         return (*problem, *(plain(note.hint) for note in self.notes))
 
     def __repr__(self) -> str:
-        return f"PartReport({self.name!r}, {self.verdict.value!r}, score={self.score:g}, mistakes={list(map(str, self.mistakes))})"
+        mistakes = list(map(str, self.mistakes))
+        return f"PartReport({self.name!r}, {self.verdict.value!r}, score={self.score:g}, mistakes={mistakes})"
 
 
 @dataclass(frozen=True, repr=False)
@@ -137,7 +138,8 @@ class Report(Displayable):
     def _remarks(self, part: PartReport) -> Iterator[Text]:
         if part.follows:
             wrong = " and ".join(self.question.parts[name].title for name in part.follows)
-            yield f"This follows from your own {wrong}, so it earns {'its marks' if part.score == 1 else f'{part.score:.0%} of its marks'}."
+            earned = "its marks" if part.score == 1 else f"{part.score:.0%} of its marks"
+            yield f"This follows from your own {wrong}, so it earns {earned}."
         if part.given is None:
             yield "This part is missing."
         yield from (f"{mistake.advice} ({mistake.value})" for mistake in part.mistakes)

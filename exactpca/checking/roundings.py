@@ -89,7 +89,7 @@ def exact_reading(terms: Array) -> Reading:
 
 
 def _shifted(entry: Term, steps: dict[int, int]) -> Term:
-    """With some decimals moved by all but a unit of their last place, which may bring one next to zero but not to it."""
+    """With some decimals moved by all but a unit of their last place, so that none lands on zero."""
     almost = 1 - fmpq(1, 1 << 64)
     return substitute(entry, lambda x: number(x.data[0] + steps.get(id(x), 0) * almost * fmpq(10) ** x.data[1]))
 

@@ -40,7 +40,7 @@ def nearest_orthonormal(M: Floats) -> Floats:
 
 def _jacobian(residual: Callable[[Floats], Floats], x: Floats) -> Floats:
     """Central differences are exact for a quadratic."""
-    return np.array([residual(x + step) - residual(x - step) for step in np.eye(len(x))]).T / 2
+    return np.array([(residual(x + step) - residual(x - step)) / 2 for step in np.eye(len(x))]).T
 
 
 def _least_worst(Q: Floats, r: Floats, tight: Floats) -> tuple[float, Floats]:

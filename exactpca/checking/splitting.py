@@ -8,13 +8,15 @@ from exactpca.notation.source import Source
 
 STATEMENTS = {
     "not diagonalizable": re.compile(
-        r"(?:(?:A|it|the matrix)\s+is\s*)?(?:(?:not|non|n't)[\s-]*diagonali[sz]able|defective|cannot be diagonali[sz]ed)",
+        r"(?:(?:A|it|the matrix)\s+is\s*)?"
+        r"(?:(?:not|non|n't)[\s-]*diagonali[sz]able|defective|cannot be diagonali[sz]ed)",
         re.I,
     ),
     "undefined": re.compile(r"(?:(?:it\s+)?is\s+)?(?:undefined|not\s+defined|does\s+not\s+exist|DNE)", re.I),
 }
 _BLANKED = re.compile(
-    r"\#[^\n]*|^[ \t]*%[^\n]*|^[ \t]*(?:\(?[a-g]\)|[-*•](?=[ ]+[^\W\d][^=\n]{0,30}=))(?=[ \t])|^[ \t]*>>+|^eigen\(\) decomposition$",
+    r"\#[^\n]*|^[ \t]*%[^\n]*|^[ \t]*(?:\(?[a-g]\)|[-*•](?=[ ]+[^\W\d][^=\n]{0,30}=))(?=[ \t])"
+    r"|^[ \t]*>>+|^eigen\(\) decomposition$",
     re.M,
 )
 _NUMPY_RESULT = re.compile(r"\s*(\w+Result\().*(\))\s*", re.DOTALL)
@@ -66,6 +68,10 @@ def split(source: Source, labels: Labels) -> list[Span]:
         if kind in ("open", "close"):
             depth = max(0, depth + (1 if kind == "open" else -1))
             continue
+        if depth and kind == "sign":  # a bracket that is left open must not swallow the entries after it
+            line = text.rfind("\n", max(run, mark.start() - 60), mark.start()) + 1
+            if line and labels.find(text[line : mark.start()].strip(), plain=True):
+                depth, run, after_sign = 0, line, False
         if depth and kind != "r":
             continue
         if kind == "r":

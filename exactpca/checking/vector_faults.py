@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations, islice
 from math import inf
+from typing import Any
 
 from exactpca.algebra.arrays import Array, inner
 from exactpca.algebra.decide import approximate
@@ -56,11 +57,11 @@ def _outside_note(target: Vectors, columns: Columns, j: int) -> Note:
             prose("${}{} = {}$, not $0$.", formula("{}", label), name, shown_vector(times(matrix)(vector), rounded))
         )
     if frame.apply:
-        image, label = shown_vector(frame.apply(vector), rounded), formula("{}", frame.operator)
+        image, operator = shown_vector(frame.apply(vector), rounded), formula("{}", frame.operator)
         return Note(
             prose(
                 "${}{} = {}$, which is not a multiple of ${} = {}$.",
-                label,
+                operator,
                 name,
                 image,
                 name,
@@ -107,7 +108,7 @@ def _pairing(target: Vectors, columns: Columns, index: int, js: list[int], fault
         fault.notes.append(Note(hint, prose("It is {}.", shown_vector(images[j], rounded))))
 
 
-def _distance(x: tuple[Term, ...], y: tuple[Term, ...]) -> object:
+def _distance(x: tuple[Term, ...], y: tuple[Term, ...]) -> Any:
     gap = [a - b for a, b in zip(x, y, strict=True)]
     return abs(approximate(inner(gap, gap), 8)).mid()
 
@@ -234,19 +235,18 @@ def _misshapen(target: Vectors, reading: Reading) -> Fault:
     return fault
 
 
-def diagnose(target: Vectors, reading: Reading) -> Fault:
+def diagnose(target: Vectors, typed: Reading) -> Fault:
+    reading = target.oriented(typed)
     fault, in_spaces = _as_given(target, reading) if target.has_shape(reading) else (_misshapen(target, reading), False)
     flipped = reading.transposed()
-    if target.has_shape(flipped) and target.frame.letter != "y":
+    is_matrix = reading is typed and not target.may_be_partial  # vectors given one by one cannot be transposed
+    if is_matrix and target.has_shape(flipped) and target.frame.letter != "y":
         if target.match(flipped):
-            fault = (
-                Fault([Mistake.V_TRANSPOSED, *fault.mistakes], fault.notes)
-                if in_spaces
-                else Fault([Mistake.V_TRANSPOSED], fault.notes)
-            )
-        elif not in_spaces and (other := _as_given(target, flipped))[1] and other[0].mistakes:
-            if Mistake.DEPENDENT_VECTORS not in other[0].mistakes:
-                fault = Fault([Mistake.V_TRANSPOSED, *other[0].mistakes], fault.notes)
+            fault = Fault([Mistake.V_TRANSPOSED, *(fault.mistakes if in_spaces else ())], fault.notes)
+        elif not in_spaces and (other := _as_given(target, flipped))[1]:
+            also = other[0].mistakes
+            if also and Mistake.DEPENDENT_VECTORS not in also:
+                fault = Fault([Mistake.V_TRANSPOSED, *also], fault.notes)
     if Mistake.UNPAIRED_SIGNS in fault.mistakes or (in_spaces and not fault.mistakes):
         fault.mistakes += [Mistake.V_TRANSPOSED] * _companion_is_transposed(target, reading)
     return replace(fault, notes=list(islice(fault.notes, 2 * _MOST_NOTES)))

@@ -72,4 +72,4 @@ class Vectors:
     def explain(self, reading: Reading) -> Fault:
         from exactpca.checking.vector_faults import diagnose  # it takes a Vectors
 
-        return diagnose(self, self.oriented(reading))
+        return diagnose(self, reading)

@@ -10,7 +10,10 @@ from exactpca.cli import common
 
 def _weights(ctx: click.Context, option: click.Parameter, text: str | None) -> dict[str, float] | None:
     pairs = common.pairs(ctx, option, text)
-    return (pairs and {name: click.FLOAT.convert(value, option, ctx) for name, value in pairs.items()}) or None
+    try:
+        return None if pairs is None else {name: float(value) for name, value in pairs.items()}
+    except ValueError:
+        raise click.BadParameter("each weight is a number") from None
 
 
 @click.command("check", cls=common.MatrixCommand, epilog=common.TASK_LIST)
@@ -43,7 +46,7 @@ def command(
     output: Path | None,
     **options: Any,
 ) -> None:
-    """Judge the answer in ANSWER_FILE, which holds entries such as `U = [1 0; 0 1]`. A file may be - for standard input."""
+    """Judge the answer in ANSWER_FILE, which holds entries such as U = [1 0; 0 1]. The file - is standard input."""
     from exactpca.checking import Checker, Verdict
     from exactpca.tables import read_text
 

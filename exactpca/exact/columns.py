@@ -105,16 +105,16 @@ def unit_matrix(columns: Sequence[Column], height: int) -> Array:
 def cleared(columns: Sequence[Column]) -> list[Column]:
     """The multiples that `eig` gives: the last entry is a positive whole number where that keeps the entries short."""
     simpler: dict[Direction, Direction] = {}
-    for direction, place in {c.direction: c.place for c in columns}.items():
-        field = direction.extension
-        invert = field.is_algebraic and 1 < field.degree <= MOST_INVERTED_DEGREE
-        simpler[direction] = direction.ending_in_one().primitive(place)[0] if invert else direction
+    for direction, column in {c.direction: c for c in columns}.items():
+        invert = direction.extension.is_algebraic and direction.extension.degree > 1 and not is_quotient(column)
+        simpler[direction] = direction.ending_in_one().primitive(column.place)[0] if invert else direction
     return [Column(column.place, simpler[column.direction], simpler[column.direction].anchor) for column in columns]
 
 
 def is_quotient(column: Column) -> bool:
     """Whether a cleared column is written as v/vₙ, since multiplying that out would take too many digits."""
-    return column.direction.extension.is_algebraic and column.direction.extension.degree > MOST_INVERTED_DEGREE
+    field = column.direction.extension
+    return field.is_algebraic and column.place.is_named and field.absolute_degree > MOST_INVERTED_DEGREE
 
 
 def whole_vector(column: Column) -> Vector:

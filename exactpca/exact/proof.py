@@ -63,7 +63,7 @@ def _prove_roots(spectrum: Spectrum) -> None:
     require(len(spectrum.eigenvalues) == spectrum.size, "there are as many eigenvalues as rows")
 
 
-def _prove_defective(spectrum: Spectrum) -> None:
+def _prove_defective(spectrum: Spectrum, columns: Sequence[Column]) -> None:
     """With too few eigenvectors to vouch for the eigenvalues, the determinant and the ranks must."""
     field, G = spectrum.field, spectrum.core
     rest = G.charpoly()
@@ -75,7 +75,8 @@ def _prove_defective(spectrum: Spectrum) -> None:
         value = identity = field.identity_like(G)
         for coefficient in reversed(f.coeffs()[:-1]):
             value = G * value + identity * coefficient
-        require(spectrum.size - value.rank() == f.degree() * len(family.directions), "no eigenvector is missing")
+        found = sum(column.place in family.places for column in columns)
+        require(spectrum.size - value.rank() == found, "no eigenvector is missing")
 
 
 def _prove_family(family: Family, directions: list[Direction], name: str) -> str:
@@ -114,7 +115,7 @@ def prove_spectrum(spectrum: Spectrum, columns: Sequence[Column], name: str) -> 
     in_order = [place for place, _ in spectrum.roots for _ in at_place.get(place, ())]
     require([column.place for column in columns] == in_order, "each eigenvector stands beside its eigenvalue")
     if len(columns) < spectrum.size and not spectrum.is_orthogonal:
-        _prove_defective(spectrum)
+        _prove_defective(spectrum, columns)
         return [statement, "det(λI − A) = ∏(λ − λᵢ)", "P holds a basis of each eigenspace", "λ₁ ≥ λ₂ ≥ …"]
     if len(columns) < spectrum.size:
         require(spectrum.core.rank() == spectrum.rank, "the other eigenvalues are zero")

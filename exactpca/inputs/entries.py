@@ -18,8 +18,8 @@ from exactpca.notation.reading import read_matrix, read_number
 from exactpca.notation.values import ragged
 from exactpca.notation.vocabulary import Vocabulary
 
-Entry = fmpq | Term
-"""A rational stays a bare `fmpq`, since nearly all entries are rational and a large matrix has many."""
+Entry = Any
+"""A `Term`, or an `fmpq`. A rational stays bare, since nearly all entries are rational and a large matrix has many."""
 
 
 def _is_sequence(value: object) -> bool:

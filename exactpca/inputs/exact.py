@@ -52,7 +52,8 @@ class ExactMatrix:
 
 
 def _apparent_shape(A: Any) -> tuple[int, int] | None:
-    if len(shape := getattr(A, "shape", ())) == 2:
+    shape: Any = getattr(A, "shape", ())
+    if len(shape) == 2:
         return shape[0], shape[1]
     if isinstance(A, list | tuple) and A and isinstance(A[0], list | tuple):
         return len(A), len(A[0])

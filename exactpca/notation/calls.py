@@ -101,6 +101,8 @@ def _matrix(value: Value, *sizes: Value, nrow: str = "", ncol: str = "", byrow: 
         return _array(value)
     entries = as_array(value).entries
     counts = [*map(_whole, sizes), 0, 0]
+    if not all(size.isascii() and size.isdigit() for size in (nrow or "0", ncol or "0")):
+        raise ExactPCAError("nrow and ncol are whole numbers")
     m, n = int(nrow or counts[0]), int(ncol or counts[1])
     m, n = m or len(entries) // max(n, 1), n or len(entries) // max(m, 1)
     if m * n != len(entries):

@@ -98,9 +98,9 @@ class _Evaluator(Transformer[Token, Any]):
     def product(self, result: Value, *rest: Any) -> Any:
         divided = False
         for token, operand in zip(rest[::2], rest[1::2], strict=True):
-            if divided and token.value in ("tight", "polynomial") and isinstance(operand, Term):
-                if token.value == "tight" or not symbol_names(operand):
-                    raise Fault("this could stand above or below the line; add brackets or *", token.start_pos)
+            is_variable = token.value == "polynomial" and isinstance(operand, Term) and symbol_names(operand)
+            if divided and token.value in ("tight", "polynomial") and isinstance(operand, Term) and not is_variable:
+                raise Fault("this could stand above or below the line; add brackets or *", token.start_pos)
             divided = token.value == "/"
             result = _at(token, values.quotient if divided else values.multiply, result, operand)
         return result
@@ -153,7 +153,7 @@ def _parser() -> Lark:
 
 def parse(items: Iterable[Item]) -> Value:
     try:
-        return _parser().parse(items)  # type: ignore[arg-type, return-value]
+        return _parser().parse(items)  # type: ignore[return-value]
     except UnexpectedToken as error:
         reasons = {"_CLOSE": "something is missing after this", "RELATION": "an equals sign has no meaning here"}
         raise Fault(reasons.get(error.token.type, "something is missing before this"), error.token.start_pos) from None

@@ -63,10 +63,10 @@ def _plain_matrix(text: str) -> Array | None:
     return Array(rows, flat=len(rows) == 1) if rows else None
 
 
-def _evaluate(items: list[Item], start: int, expecting: Expecting) -> tuple[Value, Value | None]:
+def _evaluate(items: list[Item], start: int, spacer: Spacer) -> tuple[Value, Value | None]:
     from exactpca.notation.parser import parse  # lark loads only for text that needs it
 
-    flat = list(Spacer(expecting).flatten(Item("GROUP", "", start, items=items)))
+    flat = list(spacer.flatten(Item("GROUP", "", start, items=items)))
     pairs = [index for index, item in enumerate(flat) if item.kind == "ADD" and item.value in "±∓"]
     readings = []
     for signs in ({"±": "+", "∓": "-"}, {"±": "-", "∓": "+"})[: 2 if pairs else 1]:
@@ -95,9 +95,8 @@ def read_chain(
                 runs[-1][1].append(item)
         if len(runs) > 1 and all(item.kind == "NEWLINE" for item in runs[0][1]):
             del runs[0]
-        return [
-            Link(*_evaluate(items, sign.start, expecting), sign.value == "≈", items[0].start) for sign, items in runs
-        ]
+        spacer = Spacer(expecting, "\\" in source.text[start:end] or ("\\" in source.typed and not span))
+        return [Link(*_evaluate(items, sign.start, spacer), sign.value == "≈", items[0].start) for sign, items in runs]
     except Fault as fault:
         raise source.error(*fault.args) from None
 

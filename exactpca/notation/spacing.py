@@ -116,6 +116,8 @@ def _is_sign(row: list[Item], at: int) -> bool:
 @dataclass
 class Spacer:
     expecting: Expecting
+    is_latex: bool
+    """Then 5 \\sqrt{7} is one number, unless it stands in brackets or among rows."""
 
     def rows(self, group: Item, parent: Item | None) -> list[list[Item]]:
         items = _bracketed(group.items)
@@ -139,6 +141,8 @@ class Spacer:
     def _separates(self, group: Item, rows: list[list[Item]], parent: Item | None, transposed: bool) -> bool:
         if group.value in ("begin", "{", _ARGUMENT) or self.expecting in ("number", "polynomial"):
             return False
+        if self.is_latex and not parent and len(rows) == 1:
+            return all(item.is_numeral or item.kind == "ADD" for item in rows[0])
         if group.value != "(" or len(rows) > 1:
             return True
         outermost = parent is not None and not parent.value

@@ -28,9 +28,11 @@ _TOKEN = re.compile(
     |(?P<padded>(?P<real>{_FLOAT})[ ]+(?P<imaginary>[-+]{_FLOAT})j)
     |(?P<vulgar>(?P<whole>[0-9]{{0,9}})[{_VULGAR}])
     |(?P<number>{NUMBER})(?P<suffix>(?:j|J|im)(?![{LETTER}0-9_]))?
-    |(?P<keyword>(?P<key>nrow|ncol|byrow|dtype|domain)\s*=\s*(?P<setting>[0-9]{{1,6}}|(?<!row=)(?<!col=)['"A-Za-z][\w.'"]*|TRUE|FALSE|T|F))
-    |(?P<REPEAT>(?:,\s*)?(?P<paren>\()?(?:(?:with\ )?(?:algebraic\ )?mult(?:iplicity|\.)?\s*(?:of|=|:)?\s*(?P<count>[0-9]{{1,3}})
-        |(?P<times>{"|".join(_TIMES)})(?:\ root)?)(?(paren)\)) | \(×\s*(?P<by>[0-9]{{1,3}})\) | :\s*(?P<of>[0-9]{{1,3}})(?=\s*[,}}]))
+    |(?P<keyword>(?P<key>nrow|ncol|byrow|dtype|domain)\s*=\s*(?P<setting>[\w.'"]{{1,30}}))
+    |(?P<REPEAT>(?:,\s*)?(?P<paren>\()?
+        (?:(?:with\ )?(?:algebraic\ )?mult(?:iplicity|\.)?\s*(?:of|=|:)?\s*(?P<count>[0-9]{{1,3}})
+        |(?P<times>{"|".join(_TIMES)})(?:\ root)?)(?(paren)\))
+        |\(×\s*(?P<by>[0-9]{{1,3}})\) | :\s*(?P<of>[0-9]{{1,3}})(?=\s*[,}}]))
     |(?P<COMMA>&(?!\s*[=≈])|,?\s*\b(?:and|or)\b|,)
     |(?P<ROW>;|\\\\)
     |(?P<RELATION>&?\s*(?:~=|==?|[≈~]))

@@ -96,7 +96,8 @@ def raised(base: Value, exponent: Value) -> Value:
     if times.rational is None or times.rational.q != 1 or times.rational < 1:
         raise ExactPCAError("a matrix can be raised only to a positive whole power; write the result out")
     limits.POWER.require(int(min(times.rational, 10**16)))
-    return reduce(multiply, [base] * int(times.rational))
+    factors: list[Value] = [base] * int(times.rational)
+    return reduce(multiply, factors)
 
 
 def stack(blocks: Iterable[Array]) -> Array:

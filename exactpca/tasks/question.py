@@ -33,7 +33,7 @@ _TASKS_OF = {
     "complete": ("gram-schmidt",),
     "standardize": ("pca",),
 }
-"""Options that would change the question, and so are refused where they mean nothing. A course's conventions are not."""
+"""These change the question, and so are refused where they mean nothing. A course's conventions are not."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,59 @@
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import exactpca as ep
+from exactpca.core.mistakes import Mistake
+from exactpca.core.names import TASKS
+from tests.checking import answers
+
+RANDOMS = st.integers(0, 2**32).map(Random)
+
+
+@given(RANDOMS)
+@settings(max_examples=150)
+def test_right_answers_pass(random):
+    case, answer = answers.right(random)
+    report = ep.check(case.task, case.matrix, answer, **case.options)
+    assert (report.verdict, report.score, report.mistakes) == ("correct", 1, ())
+
+
+@given(RANDOMS)
+@settings(max_examples=100)
+def test_corrupted_answers_fail(random):
+    case, answer = answers.corrupted(random)
+    report = ep.check(case.task, case.matrix, answer, **case.options)
+    assert report.verdict == "incorrect" and report.score < 1
+    assert report.render(feedback="full")
+
+
+@pytest.mark.parametrize("code", [mistake.value for mistake in Mistake])
+@given(RANDOMS)
+@settings(max_examples=5)
+def test_planted_mistakes_get_their_code(code, random):
+    case = answers.mistaken(random, code)
+    report = ep.check(case.task, case.matrix, answers.written(random, case))
+    assert report.verdict == "incorrect" and code in report.mistakes
+
+
+PIECES = [*"0123 ,;()[]+-*/^.=≈±√\niAIλx", "0.5", "U", "V^T", "Σ", "P", "S", "R", "Q", "v1", "u2", "σ1", "λ1", "mean", "[1 0; 0 1]", "(1, 2)", "\nP = ", "\nλ = ", "undefined", "diag", "d", "p"]  # fmt: skip
+CHECKERS = {
+    task: ep.Checker(task, "2 1; 1 2", **{"low-rank": {"k": 1}, "gaussian": {"point": "1 0"}}.get(task, {}))
+    for task in TASKS
+}
+
+
+@given(
+    st.sampled_from(TASKS),
+    st.lists(st.lists(st.sampled_from(PIECES), max_size=8).map("".join), min_size=1, max_size=3),
+    RANDOMS,
+)
+@settings(max_examples=600)
+def test_no_text_crashes_the_checker(task, texts, random):
+    checker = CHECKERS[task]
+    named = {random.choice(list(checker.question.parts)): text for text in texts}
+    for answer in (named, "\n".join(texts)):
+        report = checker.check(answer)
+        assert 0 <= report.score <= 1 and report.render() and checker.read(answer).render("json")

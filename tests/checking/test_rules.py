@@ -1,0 +1,227 @@
+"""The marking rules, one example each."""
+
+import json
+import pickle
+
+import numpy as np
+import pytest
+
+import exactpca as ep
+from exactpca.checking import answer_text
+from exactpca.core.names import TASKS
+
+A = "1 2; 3 6; 5 10"
+SVD = {
+    "U": "1/√35 -3/√10 -1/√14; 3/√35 1/√10 -3/√14; 5/√35 0 2/√14",
+    "Sigma": "√175 0; 0 0; 0 0",
+    "V": "[1 -2; 2 1]/√5",
+}
+DATA = "2 1; 0 0; 4 3; 4 5; 5 4; 3 5"
+
+
+def outcome(task, matrix, answer, **options):
+    report = ep.check(task, matrix, answer, **options)
+    return " ".join([report.verdict, *sorted(report.mistakes)])
+
+
+@pytest.mark.parametrize(
+    ("task", "matrix", "answer", "options", "expected"),
+    [
+        # Published answers, two of them wrong as printed.
+        ("svd", "0 0; 0 -8", "U = 0 1; -1 0\nΣ = 8 0; 0 0\nV = 1 0; 0 1", {}, "incorrect mismatched-pairs"),
+        ("svd", "4 4; -3 3", "U = I; Σ = diag(√32, √18); Vt = [1 1; 1 -1]/√2", {}, "incorrect unpaired-signs"),
+        ("pca", DATA, "S = 8/3 5/2; 5/2 11/3\nλ = 5.72, 0.62\nP = 0.63 0.77; 0.77 -0.63", {}, "correct"),
+        ("eig", "4 -3 0; 2 -1 0; 1 -1 1", "p(x) = -(x-1)^2(x-2)\nD = diag(1, 1, 2)\nP = 1 0 3; 1 0 2; 0 1 1", {}, "correct"),
+        # Exact entries
+        ("eig", "√2+√3", "λ = √(5+2√6); v1 = 7", {}, "correct"),
+        ("eig", "√(5+2√6)", "λ = √2+√3+10⁻⁴⁰; v1 = 7", {}, "incorrect"),
+        ("eig", "√(5+2√6)", "λ = √2+√3+1e-40; v1 = 7", {}, "incorrect"),
+        ("eig", "1", "λ = ∛(2+√5) + ∛(2-√5); v1 = 1", {}, "correct"),
+        # Polynomials
+        ("charpoly", "2 1; 1 2", "det(A − λI) = (2 − λ)² − 1 = λ² − 4λ + 3", {}, "correct"),
+        ("charpoly", "2 1; 1 2", "det(A − λI) = (2 − λ)² + 1 = λ² − 4λ + 3", {}, "incorrect entry-slip"),
+        ("charpoly", "2 1; 1 2", "-2t² + 8t − 6 = 0", {}, "correct"),
+        ("charpoly", "2 1; 1 2", "λ² = 4λ − 3", {}, "correct"),
+        ("charpoly", "2 1; 1 2", "-λ² + 4λ − 3", {}, "incorrect"),
+        ("charpoly", "2 1; 1 2", "0 = 0", {}, "incorrect"),
+        ("charpoly", "1/3 1; 1 1", "λ² − 1.333λ − 0.667", {}, "correct"),
+        ("charpoly", "a b; c d", "λ² − (a+d)λ + ad − bc", {}, "correct"),
+        ("charpoly", "a b; c d", "λ² − (a+d)λ + ad + bc", {}, "incorrect entry-slip"),
+        # Eigenvalues and vectors
+        ("eigh", "3/2 1/2; 1/2 1/2", "λ = 1 ± √2/2", {"parts": ["eigenvalues"]}, "correct"),
+        ("eigh", "3/2 1/2; 1/2 1/2", "λ1,2 = 1 ± 0.707", {"parts": ["eigenvalues"]}, "correct"),
+        ("eig", "0 -1; 1 0", "λ = ±i, v_{1,2} = (±i, 1)", {}, "correct"),
+        ("eig", "2 1; 1 2", "λ = 3, v = t(1, 1)\nλ = 1, v = (1 -1)", {}, "correct"),
+        ("eig", "2 1; 1 2", "λ1 = 3 λ2 = 1\neigenvectors: (1, -1), (1, 1)", {}, "incorrect mismatched-pairs"),
+        ("eig", "2 1 1; 1 2 1; 1 1 2", "λ = 4, 1\nP = 1 1 1; 1 -1 0; 1 0 -1", {}, "correct"),
+        ("eig", "2 1 1; 1 2 1; 1 1 2", "λ1 = 4, λ2 = λ3 = 1", {"parts": ["eigenvalues"]}, "correct"),
+        ("eig", "2 1 1; 1 2 1; 1 1 2", "λ = 4, 1", {"parts": ["eigenvalues"]}, "incomplete"),
+        ("eig", "2 1 1; 1 2 1; 1 1 2", "λ = 4, 4, 1", {"parts": ["eigenvalues"]}, "incorrect entry-slip"),
+        ("eig", "2 1 1; 1 2 1; 1 1 2", "λ = 4 1 1\nP = 1 .707 .707; 1 -.707 -.707; 1 0 0", {}, "incorrect dependent-vectors"),
+        ("eig", "2 3; 0 2", "λ = 2, 2\nA is not diagonalizable.", {}, "correct"),
+        ("eig", "2 3; 0 2", {"eigenvalues": "2", "P": "(5, 0)"}, {}, "correct"),
+        ("eig", "2 3; 0 2", "λ = 2, 2; P = [1 2; 0 0]", {}, "incorrect dependent-vectors"),
+        ("eig", "2 3; 0 2", "λ = 2, 2; P = [1 0; 0 0]", {}, "incorrect zero-vector"),
+        ("eig", "2 3; 0 1", {"eigenvalues": "2, 1", "P": "not diagonalizable"}, {}, "incorrect"),
+        ("eigh", "2 1; 1 2", "λ = 3, 1\nv1 = (1, 1), v2 = (-1, 1)\nP = [v1 v2]/√2", {}, "correct"),
+        ("eigh", "2 1; 1 2", "λ = 3, 1\nv1 = (1, 2)\nP = [1 -1; 1 1]/√2", {}, "incorrect"),
+        ("eigh", "2 1; 1 2", "λ = 1, 3\nD = [3 0; 0 1]\nP = [1 -1; 1 1]/√2", {}, "correct"),
+        ("eigh", "2 1; 1 2", "λ = 3, 1; v1 = (1, 1)/√2", {}, "incomplete"),
+        ("eigh", "2 i; -i 2", "λ = 3, 1; P = [0.5+0.5i 0.707; 0.5-0.5i 0.707i]", {}, "correct"),
+        # Symbols
+        ("eigh", "a b; b a", "λ = a ± b; P = 0.707*[1 1; 1 -1]", {}, "correct"),
+        ("eigh", "a b; b a", "λ = a ± √(b²); P = [1 1; 1 -1]/√2", {}, "incorrect mismatched-pairs"),
+        ("eig", "a b; c d", "λ = (a+d ± √((a+d)² − 4(ad−bc)))/2; v1 = (b, λ1 − a)", {}, "unreadable"),
+        ("eig", "a b; c d", "λ1 = (a+d + √((a+d)² − 4(ad−bc)))/2; λ2 = a+d−λ1; v1 = (b, λ1 − a); v2 = (λ2 − d, c)", {}, "correct"),
+        ("svd", "a 0; 0 b", "U = [0 sign(a); sign(b) 0]; Σ = diag(|b|, |a|); V = [0 1; 1 0]", {}, "correct"),
+        ("svd", "a 0; 0 b", "U = I; Σ = diag(a, b); V = I", {}, "incorrect entry-slip"),
+        ("svd", "a 0; 0 2a", "U = I*sign(a); Σ = diag(|a|, 2|a|); V = I", {}, "incorrect unsorted"),
+        # The SVD
+        ("svd", A, "σ1 = √175 = 5√7 ≈ 13.23, v1 = (1, 2)/√5, u1 = Av1/σ1 = (1,3,5)^T/√35", {}, "correct"),
+        ("svd", A, "σ1 = √175 = 7√5, v1 = (1, 2)/√5, u1 = (1,3,5)^T/√35", {}, "incorrect"),
+        ("svd", A, "σ1 = √175 ≈ 13.32, v1 = (1, 2)/√5, u1 = (1,3,5)^T/√35", {}, "incorrect"),
+        ("svd", A, "σ1 = √175, v1 = (1, 2)/√5, u1 = Av1/σ1", {}, "unreadable"),
+        ("svd", A, "σ1 = √175, v1 = (1, 2)/√5, u1 = (1,3,5)/√35", {"form": "full"}, "incomplete"),
+        ("svd", A, SVD | {"gram": "5 15 25; 15 45 75; 25 75 125", "eigenvalues": "175, 0, 0"}, {}, "correct"),
+        ("svd", A, SVD | {"Sigma": "diag(175, 0)"}, {}, "incorrect sigma-not-rooted"),
+        ("svd", A, SVD | {"Sigma": "√175 0; 0 0"}, {}, "incorrect wrong-shape"),
+        ("svd", A, SVD | {"V": "1 2; -2 1"}, {}, "incorrect not-normalized v-transposed"),
+        ("svd", A, SVD | {"V": "5 1; 7 3"}, {}, "incorrect"),
+        ("svd", A, SVD | {"U": "1/√35 -3/√10 -5/√26; 3/√35 1/√10 0; 5/√35 0 1/√26"}, {}, "incorrect not-orthogonal"),
+        ("svd", A, SVD | {"V": "-0.447 -0.894; -0.894 0.447"}, {}, "incorrect unpaired-signs"),
+        ("svd", A, {"U": SVD["U"], "V": SVD["V"]}, {}, "incomplete"),
+        ("svd", A, SVD | {"V": "1/0", "U": "1"}, {}, "unreadable wrong-shape"),
+        ("svd", "1 0; 0 2", "U = I; Σ = [1 0; 0 2]; V = I", {}, "incorrect unsorted"),
+        ("svd", "1 0; 0 2", "U = I; Σ = [1 0; 0 2]; V = I", {"ordered": False}, "correct"),
+        ("svd", "2 0; 0 2", "U = [0.60 -0.80; 0.80 0.60]; Σ = 2I; V = [0.707 -0.707; 0.707 0.707]", {}, "incorrect"),
+        ("low-rank", "1 0; 0 1", "approximation = 0.36 0.48; 0.48 0.64", {"k": 1}, "correct"),
+        ("low-rank", "1 0; 0 1", "approximation = 0.5 0; 0 0.5", {"k": 1}, "incorrect"),
+        ("low-rank", "3 0; 4 5", "A_1 = [1.5 1.5; 4.5 4.5]; error = √5", {"k": 1}, "correct"),
+        ("gram-schmidt", "1 1; 1 0; 0 1", "[1 1; 1 0; 0 1]/√2", {}, "incorrect not-orthogonal"),
+        ("gram-schmidt", "1 1; 1 0; 0 1", "q1 = (1, 1, 0); q2 = (1/2, -1/2, 1)", {}, "incorrect not-normalized"),
+        ("gram-schmidt", "1 1; 0 1", "0 1; 1 0", {}, "incorrect"),
+        # Data
+        ("covariance", A, "35/2 35; 35 70", {}, "incorrect not-centered wrong-divisor"),
+        ("covariance", A, "8/3 5; 5 32/3", {}, "incorrect entry-slip"),
+        ("covariance", A, "1 2; 3 4", {}, "incorrect"),
+        ("correlation", "1 5; 2 5", "undefined", {}, "correct"),
+        ("correlation", "1 5; 2 5", "1 0; 0 1", {}, "incorrect"),
+        ("correlation", A, "R = undefined", {}, "incorrect"),
+        ("pca", A, "V = diag(40/3, 0); Q = [8 16; 16 32]/3; F = [1 -2; 2 1]/√5", {"letters": {"covariance": "Q", "eigenvalues": "V"}}, "correct"),
+        ("pca", A, "λ1 = 40/3; v1 = (1, 2)/√5; scores = [-2√5; 0; 2√5]; explained = 100%", {"k": 1}, "correct"),
+        ("pca", A, "λ1 = 40/3; v1 = (1, 2)/√5; scores = [2√5; 0; -2√5]", {"k": 1}, "incorrect unpaired-signs"),
+        ("pca", A, "λ1 = 0; v1 = (-2, 1)/√5", {"k": 1, "ordered": False}, "incorrect"),
+        ("pca", A, "λ = 0, 20; P = [-2 1; 1 2]/√5", {}, "incorrect unsorted wrong-divisor"),
+        ("pca", A, "R = [1 1; 1 1]; λ = 2, 0; P = [1 -1; 1 1]/√2", {"standardize": True}, "correct"),
+        ("gaussian", "5/3 4/3; 4/3 5/3", "d² = 6; p(y) = e^-3/(2π); det(Σ) = 1; Σ^-1 = [5 -4; -4 5]/3", {"point": "1 -1"}, "correct"),
+        ("gaussian", "5/3 4/3; 4/3 5/3", "d = 6; density = 0.00792", {"point": "1 -1"}, "incorrect"),
+        ("gaussian", "s^2", "d = |x - m|/s; f(x) = exp(-(x-m)^2/(2s^2))/(s√(2π))", {"mean": "m", "point": "x"}, "correct"),
+    ],
+)  # fmt: skip
+def test_verdicts(task, matrix, answer, options, expected):
+    assert outcome(task, matrix, answer, **options) == expected
+
+
+@pytest.mark.parametrize(
+    ("truth", "typed", "expected"),
+    [
+        *(("1/√5", typed, "correct") for typed in ("0.447", "0.45", "0.44", "sqrt(0.2)", "1/2.236", "4.47e-1")),
+        *(("1/√5", typed, "incorrect") for typed in ("0.46", "0.450", "0", "447/1000")),
+        ("1/√5", "0.4", "imprecise"),
+        ("1/2", "0.5", "correct"),
+        ("1/2", "0.49", "incorrect"),
+        ("1/2", "0.51", "incorrect"),
+        ("diag(199.4, 0.1213)", "199, 0.121", "correct"),
+        ("diag(19.4, 0.1213)", "19, 0.121", "incorrect"),
+        ("diag(19.0004, 0.1213)", "19, 0.121", "correct"),
+        ("diag(199.4, 1)", "199, 1", "incorrect"),
+        ("diag(1/2, 1/3)", "0.5, 0.333", "correct"),
+        ("diag(3, 0)", "3.0000000000000013, -4.4408921e-16", "correct"),
+        ("diag(3, 0)", "3.00000000001, 1.0e-11", "incorrect"),
+    ],
+)
+def test_roundings(truth, typed, expected):
+    assert ep.check("eig", truth, {"eigenvalues": typed}, parts=["eigenvalues"]).verdict == expected
+
+
+def test_exact_and_tolerance():
+    rounded = SVD | {"V": "0.447*[1 -2; 2 1]"}
+    assert [outcome("svd", A, rounded, **x) for x in ({}, {"exact": True})] == ["correct", "incorrect"]
+    assert outcome("covariance", "0; 1", "0.25", exact=True) == "correct"
+    assert [outcome("covariance", "0; 1", "3/10", tolerance=x) for x in (0.05, 0.049)] == ["correct", "incorrect"]
+
+
+def test_a_rounded_null_basis_passes_only_if_a_right_one_lies_inside():
+    def with_null(first):
+        return outcome("svd", A, SVD | {"U": f"0.169 {first} -0.267; 0.507 0.316 -0.802; 0.845 0.000 0.535"})
+
+    assert [with_null(x).split()[0] for x in ("-0.949", "-0.948", "-0.947")] == ["correct", "correct", "incorrect"]
+
+
+def test_values_may_follow_from_the_students_own_roundings():
+    rounded = {"covariance": "2.7 2.5; 2.5 3.7", "eigenvalues": "5.750, 0.650", "P": "0.634 -0.773; 0.773 0.634"}
+    assert outcome("pca", DATA, rounded) == "correct"
+    assert outcome("pca", DATA, rounded | {"covariance": "8/3 5/2; 5/2 11/3"}) == "incorrect"
+    # Av₂/σ₂ magnifies the rounding of V by σ₁/σ₂.
+    svd = {"Sigma": "5.46 0; 0 0.37", "V": "0.58 -0.82; 0.82 0.58"}
+    assert outcome("svd", "1 2; 3 4", svd | {"U": "0.407 0.919; 0.919 -0.378"}) == "correct"
+    coarse = {"Sigma": "5.46 0; 0 0.37", "V": "0.58 -0.81; 0.82 0.58", "U": "0.407 0.946; 0.919 -0.297"}
+    assert ep.check("svd", "1 2; 3 4", coarse).parts["U"].verdict == "imprecise"
+
+
+def test_follow_through():
+    answer = {"covariance": "3 1; 1 3", "eigenvalues": "4, 2", "P": "[1 -1; 1 1]/√2"}
+    report = ep.check("pca", DATA, answer)
+    assert (report.verdict, report.score) == ("incorrect", pytest.approx(2 / 3))
+    assert report.parts["P"].follows_through and "follows from your own covariance" in report.render()
+    assert ep.check("pca", DATA, answer, follow_through=0.5, weights={"covariance": 2}).score == 0.25
+    assert ep.check("pca", DATA, {"covariance": "3 0; 0 2", "eigenvalues": "3, 2", "P": "I"}).score == 0
+
+
+def test_scores():
+    assert ep.check("svd", A, SVD | {"V": "0.4 -0.9; 0.9 0.4"}).score == pytest.approx(2.5 / 3)
+    assert ep.check("svd", A, {"Sigma": SVD["Sigma"], "gram": "35 70; 70 140"}, weights={"Sigma": 2}).score == 0.5
+    assert ep.check("svd", A, "").score == 0
+
+
+def test_pasted_output():
+    result = np.linalg.svd(np.array([[1, 2], [3, 6], [5, 10]]))
+    r = "$d\n[1] 1.322876e+01 6.280370e-16\n\n$u\n           [,1]\n[1,] -0.1690309\n[2,] -0.5070926\n[3,] -0.8451543\n\n$v\n           [,1]\n[1,] -0.4472136\n[2,] -0.8944272\n"  # noqa: E501
+    matlab = f"U =\n\n{np.array2string(result.U, precision=4).replace('[', ' ').replace(']', '')}\n\nS =\n\n 13.2288 0\n 0 0.0000\n 0 0\n\nV =\n\n{result.Vh.T.round(4)}"  # noqa: E501
+    for answer in (repr(result), result._asdict(), f"U = {result.U}\ns = {result.S}\nVt = {result.Vh}", matlab, r):
+        assert outcome("svd", A, answer) == "correct"
+
+
+@pytest.mark.parametrize("task", TASKS)
+@pytest.mark.parametrize("matrix", ["5 1 2; 1 4 0; 2 0 7", "2 √2; √2 3", "a 1; 1 a", [[(i * j) % 5 + 9 * (i == j) + i * (i == j) for j in range(8)] for i in range(8)]])  # fmt: skip
+def test_the_worked_answer_is_correct(task, matrix):
+    size = ep.eig(matrix).matrix.rows
+    options = {"low-rank": {"k": 1}, "gaussian": {"point": list(range(size))}}.get(task, {})
+    checker = ep.Checker(task, matrix, **options)
+    assert checker.check(ep.solve(task, matrix, **options).answer).verdict == "correct"
+    assert size > 3 or checker.check(answer_text(checker.question)).verdict == "correct"
+
+
+def test_reports():
+    report = ep.check("svd", A, SVD | {"Sigma": "13 0; 0 0; 0 0", "U": "1/√35 1 0; 3/√35 0 1; 5/√35 0 0"})
+    assert "u₁·u₂ = 1/√35, not 0" in report.render() or "u₁·u₂ = √35/35, not 0" in report.render()
+    for format in ("text", "markdown", "html", "latex", "json"):
+        assert "5√7" not in report.render(format) and r"5\sqrt{7}" not in report.render(format)
+    assert "5√7" in report.render(feedback="full")
+    assert json.loads(report.render("json"))["parts"]["Sigma"]["verdict"] == "incorrect"
+    assert pickle.loads(pickle.dumps(report)).render() == report.render()
+
+
+def test_an_unreadable_answer_shows_the_place():
+    report = ep.check("svd", A, "U = I\nV = [1 2; 3 4\nfoo = 3")
+    assert report.verdict == "unreadable" and "line 2, column 5" in report.render()
+    assert "'foo' is not a part" in ep.check("svd", A, "foo = 3").render()
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [({"dof": 1}, "did you mean 'ddof'"), ({"parts": ["Z"]}, "no svd part"), ({"weights": {"U": -1}}, "weight"), ({"k": 1}, "applies only")],
+)  # fmt: skip
+def test_a_teachers_slip_is_an_error(options, cause):
+    with pytest.raises(ep.ExactPCAError, match=cause):
+        ep.check("svd", A, SVD, **options)
