@@ -28,6 +28,7 @@ _MOST_ROWS = 2**12
 """So many products of two limbs stay below 2⁵³."""
 _PRODUCTS_A_WORD = 2**10
 """So many numbers below 2⁵³ add up within an int64."""
+_FLOATS_A_BLOCK = 2**19
 _MOST_LIMBS = 2**22
 """In one block, which bounds the memory that decimals of very unequal size can take."""
 
@@ -81,8 +82,10 @@ def array_sums(X: Array) -> Sums:
         return integer_sums(X)
     from exactpca.tables.decimals import from_floats
 
+    rows = max(_FLOATS_A_BLOCK // X.shape[1], _MOST_ROWS)
+
     def work(stripe: Array) -> Sums:
-        return reduce(add, (decimal_sums(from_floats(block)) for block in blocks(stripe, 8 * block_rows(stripe))))
+        return reduce(add, (decimal_sums(from_floats(block)) for block in blocks(stripe, rows)))
 
     return reduce(add, over_stripes(X, work))
 

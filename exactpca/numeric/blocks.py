@@ -25,7 +25,8 @@ _blas_setting = Lock()
 
 
 def block_rows(X: Array) -> int:
-    return min(len(X), max(_BLOCK_ENTRIES // X.shape[1], _FEWEST_ROWS))
+    p = X.shape[1]
+    return min(len(X), max(_BLOCK_ENTRIES // p, _FEWEST_ROWS, 8 * min(p, _WIDEST)))
 
 
 def blocks(X: Array, rows: int) -> Iterator[Array]:

@@ -13,6 +13,7 @@ FRACTION = re.compile(r"[-+]?[0-9]+/0*[1-9][0-9]*")
 _LOOKALIKES = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
     "−–‐‑⁄\xa0\u202f\u2009’", "----/   '", "\u200b\u200e\u200f"
 )
+_CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f\x7f-\x9f]")
 _MISSING = re.compile(r"|[-–—.?*]+|na|n/a|n\.a\.?|[-+]?nan|null|none|nil|missing|<na>|#[a-z/0]+[!?]?|#+", re.IGNORECASE)
 _WRITTEN = {
     mark: re.compile(
@@ -52,7 +53,7 @@ class Style(NamedTuple):
 
 def clean(cell: str) -> str:
     """A name or a label, in the one spelling of those that look alike."""
-    return " ".join(unicodedata.normalize("NFC", cell).split())
+    return " ".join(_CONTROL.sub(" ", unicodedata.normalize("NFC", cell)).split())
 
 
 def is_missing(cell: str) -> bool:

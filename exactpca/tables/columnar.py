@@ -23,6 +23,9 @@ class Columns(Source):
         self.has_header = names is not None
         self.block_rows = max(_FRAME_CELLS // max(shape[1], 1), _FEWEST_ROWS)
 
+    def row_count(self) -> int:
+        return self.shape[0]
+
     def frames(self) -> Iterator[pl.DataFrame]:
         try:
             yield from self._read(self.block_rows)

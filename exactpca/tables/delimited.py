@@ -22,7 +22,7 @@ FOOTER_ROWS = 8
 """How many rows at the end may be totals or notes."""
 _DELIMITERS = ("\t", ";", "|", ",", " ")
 """The rarer a character is in text and numbers, the surer it is a separator. So ties go to the earlier."""
-_DECLARED = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
+_DECLARED = re.compile(r'"?sep=([^"\n])"?\n', re.IGNORECASE)
 _SMALL = 2**17
 """A file up to this size is one chunk."""
 _REMARK = re.compile(r"#( |$)|```|[\w ]+:( |$)")
@@ -57,8 +57,11 @@ class DelimitedText(Source):
         self.delimiter = declared[1] if declared else _delimiter(self.head, numeric)
 
     def rows(self) -> Iterator[Row]:
-        for chunk in self.chunks(self.start, 2 * _SMALL):
+        for chunk in self.chunks(self.start, max(2 * _SMALL, FOOTER_ROWS * self.head.find("\n"))):
             yield from split(self.text(chunk.data), self.delimiter, chunk.line)
+
+    def row_count(self) -> int:
+        return sum(chunk.lines for chunk in self.chunks(1)) if self.size > _CHUNK else 0
 
     def text(self, data: bytes) -> str:
         # A file that starts in ASCII shows its encoding only where its first other character comes.

@@ -66,7 +66,8 @@ def find_top(rows: list[Row], width: int, has_header: bool | None) -> Top:
     def is_title(row: Row) -> bool:
         first = row.cells[0]
         lone = width > 1 and not any(row.cells[1:]) and not is_quantity(first)
-        return bool(COMMENT.match(first)) or (lone and (0 not in numeric or not is_missing(first)))
+        is_labelled = 0 not in numeric and len(row.cells) == width and numbers(row) > 0
+        return bool(COMMENT.match(first) and not is_labelled) or (lone and (0 not in numeric or not is_missing(first)))
 
     full = next((at for at, row in enumerate(rows) if 2 * numbers(row) > len(numeric) and not is_title(row)), None)
     if full is None:

@@ -122,7 +122,7 @@ class Layout:
                 row = row._replace(cells=self._rejoined(row.cells))
             cells = row.cells + [""] * (len(self.names) - len(row.cells))
             numbers = [number_in(cells[j], style) for j, style in zip(self.used, self.styles, strict=True)]
-            if None in numbers and (COMMENT.match(cells[0]) or row.cells == self.top.header):
+            if self.has_gaps and None in numbers and self._is_remark(row, numbers):
                 continue
             if any(cells[len(self.names) :]):
                 raise ExactPCAError(
@@ -163,6 +163,11 @@ class Layout:
         while len(held) > 1 and self._is_footer(held[-1], held[-2]):
             tally.footer.insert(0, held.pop().number)
         yield from held
+
+    def _is_remark(self, row: Row, numbers: list[str | None]) -> bool:
+        """Whether the row is a comment, or the header again. A label may start with # too."""
+        is_comment = bool(COMMENT.match(row.cells[0])) and (0 in self.used or not any(numbers))
+        return is_comment or row.cells == self.top.header
 
     def _is_footer(self, row: Row, above: Row) -> bool:
         """Whether the row is a total or a note."""

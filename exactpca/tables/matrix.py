@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from exactpca.core.errors import ExactPCAError
-from exactpca.core.limits import TEXT_FILE_BYTES
+from exactpca.core.limits import EXACT_ENTRIES, TEXT_FILE_BYTES
 from exactpca.tables.cells import has_symbol, has_word, is_missing
 from exactpca.tables.delimited import DelimitedText
 from exactpca.tables.layout import Tally, find_layout, first_rows
@@ -27,6 +28,7 @@ _BRACKETED = re.compile(
 _PRINTED = re.compile(r"\w+ =\n|1\.0e[-+]\d+ \* *\n")
 """By MATLAB, which may put a common factor first."""
 _SPACED_OPERATOR = re.compile(r"\S [+*/] \S|\d [-−] [√a-z]")
+_ENTRIES = replace(EXACT_ENTRIES, remedy=TEXT_FILE_BYTES.remedy)
 _LARGEST_SYMBOLIC = 12
 
 
@@ -71,9 +73,8 @@ def _read(source: Source) -> MatrixFile:
         return MatrixFile(typed)
     if (array := source.array()) is not None:
         return MatrixFile(array)
-    if isinstance(source, DelimitedText):
-        TEXT_FILE_BYTES.require(source.size)
     layout, tally = find_layout(source), Tally()
+    _ENTRIES.require(source.row_count() * len(layout.used))
     rows = [record.numbers for record in layout.records(source.rows(), tally)]
     left_out = layout.shown_left_out
     notes = [*layout.notes, *tally.notes]

@@ -22,6 +22,10 @@ class Source(ABC):
     def rows(self) -> Iterator[Row]:
         """From the top, each time that it is called."""
 
+    def row_count(self) -> int:
+        """About how many rows a large table has, where that is quick to tell. Otherwise 0."""
+        return 0
+
     def array(self) -> Any:
         """The whole table as a numpy array of numbers, if that is what the file holds."""
         return None

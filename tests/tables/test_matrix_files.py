@@ -12,6 +12,7 @@ import pytest
 
 from exactpca import ExactPCAError
 from exactpca.cli.common import matrix_argument
+from exactpca.core.errors import LimitError
 from exactpca.tables import read_matrix_file, read_rows
 
 CLEAN = [["1.5", "2"], ["-3.25", "4"], ["5", "6.5"]]
@@ -57,6 +58,7 @@ def saved(tmp_path):
         "state,one,two\nNY,1.5,2\nOH,-3.25,4\nSD,5,6.5\n",
         "state,one,two\nNY,1.5,2\nOH,-3.25,4\nUT,5,6.5\nMean,1,4\nSD,3,2\n",
         "3×2 Matrix{Float64}:\n 1.5  2\n -3.25  4\n 5  6.5\n",
+        "tag,one,two\n#cat,1.5,2\ndog,-3.25,4\n# 3,5,6.5\n",
         "A,1.5,2\nB,-3.25,4\nC,5,6.5\n",
         "| one | two |\n|---|--:|\n| 1.5 | 2 |\n| -3.25 | 4 |\n| 5 | 6.5 |\n",
         "```csv\none,two\n1.5,2\n-3.25,4\n５,6.5\n```\n",
@@ -153,6 +155,7 @@ def test_a_typed_matrix_is_left_to_the_grammar(saved, text):
         ("1,(2),3-\n4,5,6\n7,8,1\n", r"row 1, column 2 holds '\(2\)'"),
         ("Height\n1,5\n2,25\n", "one with decimal commas"),
         ("one,two,kind\nabc,def,cat\n1,2,dog\n3,4,cat\n", "row 2, column 1"),
+        ("tag,one,two\ncat,1,2\n#dog,3,\nbee,5,6\n", "row 3, column 3"),
         ("one,two\n", "no rows"),
         ("", "empty"),
         ("%PDF-1.4", "not a table"),
@@ -205,6 +208,11 @@ def test_parquet_and_npy(tmp_path):
 def test_standard_input(monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"1,2\n3,4\n")))
     assert read_matrix_file("-").matrix == [["1", "2"], ["3", "4"]]
+
+
+def test_too_large_a_matrix_is_refused_before_it_is_read(saved):
+    with pytest.raises(LimitError, match="analyze"):
+        read_matrix_file(saved("1,2\nx\n" + "1,2\n" * 1_100_000))
 
 
 def test_rows_of_text(saved):
