@@ -48,3 +48,6 @@ GENERATED_SIZE = Limit(6, "a side of a generated matrix", "a larger one is not f
 GENERATED_SAMPLES = Limit(20, "the samples of generated data", "more are not fit for hand work")
 GENERATED_COUNT = Limit(100_000, "the problems generated at once", "ask for them in batches")
 SUBMISSION_BYTES = Limit(1_000_000, "the bytes in a student's answer file", "hand in the answers alone")
+
+PAGE_REQUEST_BYTES = Limit(2_000_000, "the bytes of a problem and its answer on the page", "use the command line")
+PAGE_UPLOAD_BYTES = Limit(200_000_000, "the bytes of a data file on the page", "exactpca analyze reads any size")
