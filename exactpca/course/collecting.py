@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from exactpca.checking.labels import Labels
 from exactpca.core.errors import ExactPCAError
 from exactpca.course.folders import Submission, read_folder
 from exactpca.course.forms import read_form
-from exactpca.course.handout import Handout, Seat
+from exactpca.course.handout import Handout, Seat, checker_for
 from exactpca.course.marking import Concern
 from exactpca.course.marks import Notice
 from exactpca.course.people import Directory, folded
@@ -27,13 +28,12 @@ class Collected(NamedTuple):
 def _read(
     path: Path, handout: Handout, directory: Directory, skipped: Sequence[Path]
 ) -> tuple[list[Submission], list[str]]:
-    typed = [item for item in handout.items if not item.code]
+    typed = {item.name: checker_for(item, posed) for item, posed in handout.specimen.questions if posed}
     if path.is_dir():
-        code = any(item.code for item in handout.items)
-        return read_folder(path, [item.name for item in typed], directory, skipped, code=code), []
+        return read_folder(path, list(typed), directory, skipped, code=len(typed) < len(handout.items)), []
     if path.suffix.lower() == ".zip":
         raise ExactPCAError(f"{path.name} is an archive; unpack it, and give the folder")
-    return read_form(path, typed, directory)
+    return read_form(path, {name: Labels(checker.question) for name, checker in typed.items()}, directory)
 
 
 def collect(paths: Sequence[Path], handout: Handout, skipped: Sequence[Path]) -> Collected:
@@ -47,7 +47,7 @@ def collect(paths: Sequence[Path], handout: Handout, skipped: Sequence[Path]) ->
             raise ExactPCAError(f"there are no submissions in {path}")
         warnings += remarks
         for one in submissions:
-            one = one._replace(source=f"{path}: {one.source}") if len(paths) > 1 else one
+            one = one._replace(source=f"{path.as_posix()}/{one.source}") if paths[1:] and path.is_dir() else one
             if len(one.owners) == 1:
                 piles[folded(one.owners[0])].submissions.append(one)
             elif not directory and (key := folded(one.author.id)):

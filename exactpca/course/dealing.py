@@ -128,9 +128,8 @@ def handed_out(assignment: Assignment) -> tuple[Handout, list[str]]:
     if assignment.roster and not handout.is_individual:  # everyone has the same problems, so anyone may join
         seats = [*handout.seats, *(Seat(student, {}) for student in read_roster(assignment.roster))]
         handout.seats = list({folded(seat.student.id): seat for seat in seats}.values())
-    for seat in handout.seats[:1] or [Seat(Student(""), {})]:
-        for item, posed in handout.paper(seat).questions:
-            with within(f"{assignment.path.name}, question {item.name}"):
-                if posed:
-                    checker_for(item, posed)  # a bad rule is the teacher's to mend, and must not count against anyone
+    for item, posed in handout.specimen.questions:
+        with within(f"{assignment.path.name}, question {item.name}"):
+            if posed:
+                checker_for(item, posed)  # a bad rule is the teacher's to mend, and must not count against anyone
     return handout, warnings

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from exactpca.core.errors import ExactPCAError
 from exactpca.core.limits import SUBMISSION_BYTES
 from exactpca.course.answers import Answers, split_answers
-from exactpca.course.people import Directory, Student, agreed
+from exactpca.course.people import Directory, Student, agreed, printable
 from exactpca.tables import decode
 
 _LITTER = re.compile(r"\..*|~\$.*|.*~|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini", re.IGNORECASE)
@@ -63,11 +63,6 @@ def files_in(folder: Path, skipped: Sequence[Path] = ()) -> Iterator[Path]:
         yield from (Path(parent, name) for name in sorted([*wanted.intersection(files), *links]))
 
 
-def _shown(text: str) -> str:
-    """A file's name need not be valid Unicode."""
-    return text.encode(errors="replace").decode()
-
-
 def read_folder(
     folder: Path, questions: Sequence[str], directory: Directory, skipped: Sequence[Path], *, code: bool
 ) -> list[Submission]:
@@ -82,6 +77,7 @@ def read_folder(
         content: Path | Answers = Answers() if code and path.suffix == ".py" else path
         claims = read_answers(path, questions).claims if content is path else ()
         owners = agreed(named for text in (*place, *claims) for named in directory.find_in(text))
-        author = Student(_shown(claims[0] if claims else place[shared]))
-        found.append(Submission(_shown(path.relative_to(folder).as_posix()), owners, author, content))
+        author = Student(printable(claims[0] if claims else place[shared]))
+        name = path.relative_to(folder).as_posix()
+        found.append(Submission(name if name.isprintable() else ascii(name), owners, author, content))
     return found

@@ -24,7 +24,7 @@ class Seat(msgspec.Struct, frozen=True):
     """Their own, by question."""
 
 
-class Handout(Stored):
+class Handout(Stored, kw_only=True):
     title: str
     items: list[Item]
     common: dict[str, Posed]
@@ -39,6 +39,11 @@ class Handout(Stored):
     @property
     def is_individual(self) -> bool:
         return any(seat.problems for seat in self.seats)
+
+    @property
+    def specimen(self) -> "Paper":
+        """Anyone's paper. Without a roster it is the only one."""
+        return self.paper(self.seats[0] if self.seats else Seat(Student(""), {}))
 
     def paper(self, seat: Seat) -> "Paper":
         problems = self.common | seat.problems

@@ -26,7 +26,7 @@ class Record(msgspec.Struct, frozen=True):
     """By question, and for "total"."""
 
 
-class Marks(Stored):
+class Marks(Stored, kw_only=True):
     gradebook: str
     """The digest of the gradebook as it was written, which shows whether someone has edited it since."""
     records: list[Record]

@@ -21,7 +21,7 @@ class Override(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     comment: str = ""
 
 
-class Overrides(Stored):
+class Overrides(Stored, kw_only=True):
     overrides: list[Override]
 
 

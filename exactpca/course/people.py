@@ -24,6 +24,12 @@ class Student(msgspec.Struct, frozen=True, omit_defaults=True):
         return f"{self.name} ({self.id})" if self.name and self.name != self.id else self.id
 
 
+def printable(text: str) -> str:
+    """On one line, without what a terminal would obey or a file cannot hold."""
+    bare = re.sub(r"\x1b\[[\d;]*m", "", text)
+    return " ".join("".join(" " if unicodedata.category(c) in ("Cc", "Cs") else c for c in bare).split())
+
+
 def digest(text: str) -> str:
     return sha256(text.encode(errors="replace")).hexdigest()[:16]
 

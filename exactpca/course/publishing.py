@@ -12,8 +12,7 @@ from exactpca.course.answers import substance
 from exactpca.course.assignment import read_assignment
 from exactpca.course.dealing import deal
 from exactpca.course.folders import read_answers
-from exactpca.course.handout import Handout, Paper, Seat
-from exactpca.course.people import Student
+from exactpca.course.handout import Handout, Paper
 from exactpca.course.roster import read_roster
 from exactpca.course.spreading import spread
 from exactpca.course.stored import free_name, load
@@ -91,10 +90,10 @@ def hand_out(
     inputs = [*plan.inputs, *filter(None, [listed])]
     earlier = load(plan.problems_file, Handout)
     handout = deal(plan, read_roster(listed) if listed else [], earlier, replace=replace, processes=processes)
-    seats = handout.seats or [Seat(Student(""), {})]
+    papers = list(map(handout.paper, handout.seats)) or [handout.specimen]
     press = _Press(plan.instructions, plan.beside(SHEETS), plan.beside(SOLUTIONS), format, inputs)
     names = [item.name for item in (*handout.items, *(earlier.items if earlier else ()))]
-    for path in (press.answer_file(handout.paper(seat)) for seat in seats):
+    for path in map(press.answer_file, papers):
         if _is_filled_in(path, names):
             raise ExactPCAError(f"{path} has answers in it, which a new answer file would replace; move it elsewhere")
     replaced = free_name(plan.beside(REPLACED), "{}") if replace and earlier and earlier != handout else None
@@ -104,6 +103,6 @@ def hand_out(
             folder.rename(replaced / folder.name)
     # The problems are stored first, so that no sheet ever exists without them.
     write_atomically(plan.problems_file, handout.encoded(), inputs=inputs)
-    for _ in spread("Writing sheets", press, map(handout.paper, seats), len(seats), processes):
+    for _ in spread("Writing sheets", press, papers, len(papers), processes):
         pass
     return Published(len(handout.seats), plan.problems_file, press.sheets, press.solutions, replaced)

@@ -66,7 +66,8 @@ def sheet(paper: Paper, instructions: str) -> Document:
         asked = question_blocks(item, posed)
         if posed:
             names = [(Code(name), f": the {title}") for name, title in _names(checker_for(item, posed)).items()]
-            asked += [Paragraph(f"{_rounding(item)} Hand in:"), Bullets(names)]
+            lenient = "A thin or compact SVD is right too. " * (item.task == "svd" and "form" not in posed.options)
+            asked += [Paragraph(f"{lenient}{_rounding(item)} Hand in:"), Bullets(names)]
         blocks.append(Section(_heading(item), asked))
     return Document(paper.title, blocks)
 

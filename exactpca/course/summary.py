@@ -82,7 +82,7 @@ class Grades(Displayable):
 
     def _headline(self) -> list[Block]:
         totals = self._points(TOTAL)
-        line = f"{len(totals):,} of {counted(len(self.records), 'student')} fully marked."
+        line = f"Fully marked: {len(totals):,} of {len(self.records):,}."
         if totals:
             line += f" Mean {_shown(fmean(totals))} and median {_shown(median(totals))}, of {self.handout.points:g}."
         return [Paragraph(line), *(Paragraph((Strong("Warning."), f" {warning}")) for warning in self.warnings)]

@@ -85,7 +85,7 @@ def test_an_unquoted_comma_does_not_shift_the_answers(course):
 
 def test_a_row_whose_id_and_address_disagree_is_listed_by_number(course):
     course.write("form.csv", f"id,email,Q1\n\ns002,ada@example.edu,S = {S}\n")
-    assert course.grade("form.csv").notices[0].note.startswith("form.csv, row 3 may be from")
+    assert course.grade("form.csv").notices[0].note.startswith(f"{course.folder / 'form.csv'}, line 3 may be from")
 
 
 def test_a_table_that_is_no_form_is_refused(course):

@@ -1,5 +1,6 @@
 """Every promise of the generator, held against sympy and numpy."""
 
+import json
 import pickle
 import subprocess
 import sys
@@ -7,8 +8,10 @@ import sys
 import numpy as np
 import pytest
 import sympy
+from click.testing import CliRunner
 
 import exactpca as ep
+from exactpca.cli import group
 from exactpca.core.names import TASKS
 from exactpca.problems import generate_many
 
@@ -168,3 +171,50 @@ def test_a_fresh_problem_can_be_made_again_and_pickled():
 
 def test_many_problems_all_differ():
     assert len({problem.matrix for problem in generate_many("eigh", 60, seed=0, shape=2)}) == 60
+
+
+@pytest.mark.parametrize(
+    ("task", "rows"),
+    [
+        ("eig", [[4, 1], [-2, 1]]),
+        ("eigh", [[1, -1, 0], [-1, 0, 1], [0, 1, 1]]),
+        ("svd", [[3, 1], [-1, 3], [-1, -2]]),
+        ("pca", [[-4, -9], [5, 8], [-2, -3], [4, -5], [2, -11]]),
+    ],
+)
+def test_a_seed_means_the_same_on_every_machine(task, rows):
+    assert ep.generate(task, seed=7).matrix.tolist() == rows
+
+
+@pytest.mark.parametrize("task", TASKS)
+@pytest.mark.parametrize("difficulty", ["easy", "medium", "hard"])
+def test_the_solution_passes_the_check(task, difficulty):
+    problem = ep.generate(task, seed=1, difficulty=difficulty)
+    assert problem.check(problem.solve().answer).verdict == "correct"
+    assert problem.check({}).verdict == "incomplete"
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_checker_names_each_usual_mistake(seed):
+    problem = ep.generate("svd", (3, 3), seed)
+    right = {part: problem.question.key[part] for part in ("U", "Sigma", "V")}
+    slips = {
+        "sigma-not-rooted": {"Sigma": right["Sigma"] ** 2},
+        "v-transposed": {"V": right["V"].T},
+        "unpaired-signs": {"U": ep.eigh(problem.matrix * problem.matrix.T).vectors},
+    }
+    for code, slip in slips.items():
+        assert code in problem.check(right | slip).mistakes
+
+
+def test_the_command(tmp_path):
+    def run(*arguments):
+        return CliRunner().invoke(group, ["generate", *arguments], catch_exceptions=False)
+
+    listed = json.loads(run("svd", "--shape", "3x2", "--seed", "7", "--count", "3", "--json").stdout)["problems"]
+    assert [one["matrix"] for one in listed] == [ep.generate("svd", seed=seed).matrix.tolist() for seed in (7, 8, 9)]
+    sheet, key = tmp_path / "sheet.md", tmp_path / "key.md"
+    assert run("svd", "--seed", "7", "-o", str(sheet), "--solutions", str(key)).exit_code == 0
+    assert [r"\sqrt{15}" in path.read_text(encoding="utf-8") for path in (sheet, key)] == [False, True]
+    refused = run("svd", "--shape", "3x2", "--rank", "3")
+    assert (refused.exit_code, "rank at most 2" in refused.stderr) == (2, True)

@@ -1,0 +1,71 @@
+"""Which column of a form holds which answer."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from exactpca.checking.labels import Labels
+from exactpca.course.roster import Columns, identity_columns
+
+_LEAD = re.compile(r"(?:\d+: )?\W*(?P<word>(?:question|problem|exercise|answer|response|q)[\s_.#-]*)?", re.IGNORECASE)
+_NO_ANSWER = re.compile(r"score|points|grade|marks?|feedback|comments?", re.IGNORECASE)
+_WHOLE = re.compile(r"(?:your )?(?:answers?|submission|response|solutions?|online text)", re.IGNORECASE)
+_BOOKKEEPING = re.compile(r".*(?:time|date|submitted).*|id|(?:total )?(?:score|points)", re.IGNORECASE)
+
+
+class Column(NamedTuple):
+    place: int
+    question: str
+    part: str
+    """As the heading names it. Empty if the cells must name their own parts."""
+
+
+class Header(NamedTuple):
+    identity: Columns
+    answers: list[Column]
+    whole: list[int]
+    """The columns into which a whole answer file is pasted."""
+    unused: list[int]
+
+    @property
+    def is_complete(self) -> bool:
+        return bool(self.identity and (self.answers or self.whole))
+
+
+def _part(label: str, labels: Labels) -> str:
+    return label if (found := labels.find(label)) and found.part else ""
+
+
+def _numbered(cell: str, questions: Sequence[str]) -> tuple[str, str, bool] | None:
+    """The question that a heading starts with, the rest of it, and whether it says "Question" or the like."""
+    lead = _LEAD.match(cell)
+    assert lead  # every piece of the pattern is optional
+    for name in sorted(questions, key=len, reverse=True):
+        for text in (cell[lead.end() :], cell):
+            if named := re.match(rf"{re.escape(name)}(?![^\W_]|\.\d)", text, re.IGNORECASE):
+                return name, text[named.end() :].strip(" \n\t_:.-–—()[]=*"), bool(lead["word"])
+    return None
+
+
+def read_header(cells: Sequence[str], questions: Mapping[str, Labels]) -> Header:
+    identity = identity_columns(cells)
+    known = {place for places in identity.values() for place in places}
+    rest = {place: cell for place, cell in enumerate(cells) if cell and place not in known}
+    worded: list[Column] = []
+    bare: list[Column] = []
+    for place, cell in rest.items():
+        if found := _numbered(cell, list(questions)):
+            name, label, has_word = found
+            if _NO_ANSWER.fullmatch(label):
+                known.add(place)
+            else:
+                (worded if has_word else bare).append(Column(place, name, _part(label, questions[name])))
+    answers = worded or bare  # beside "Q1", a bare "1." is only the form's own numbering
+    if not answers and len(questions) == 1:  # one question needs no number
+        ((name, labels),) = questions.items()
+        parts = ((place, cell) for place, cell in rest.items() if not _BOOKKEEPING.fullmatch(cell))
+        answers = [Column(place, name, cell) for place, cell in parts if _part(cell, labels)]
+    whole = [] if answers else [place for place, cell in rest.items() if _WHOLE.fullmatch(cell)]
+    known |= {column.place for column in answers} | set(whole)
+    unused = [place for place, cell in rest.items() if place not in known and not _BOOKKEEPING.fullmatch(cell)]
+    return Header(identity, answers, whole, unused)

@@ -1,0 +1,56 @@
+"""The files in version1/ were written by the first release. Never change them: every later release must open them."""
+
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+from exactpca import ExactPCAError
+from exactpca.course import grade
+
+EXAMPLE = Path(__file__).parents[2] / "examples" / "course"
+SUBMISSIONS = [EXAMPLE / "submissions", EXAMPLE / "responses.csv"]
+FILES = ["homework.toml", "homework.problems.json", "homework.overrides.json", "homework-marks/marks.json"]
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return shutil.copytree(Path(__file__).with_name("version1"), tmp_path / "course")
+
+
+def test_version_1_files_give_the_marks_that_they_gave(folder):
+    grades = grade(folder / "homework.toml", SUBMISSIONS)
+    assert grades.totals == {"s001": 20, "s002": 13.67, "s003": 12.67, "s004": 17, "s005": None}
+    assert (grades.changes, grades.warnings) == ([], [])
+    assert "missing bracket" in (folder / "homework-marks/feedback/s003.html").read_text(encoding="utf-8")
+
+
+def test_version_1_marks_are_compared_with_the_new_ones(folder):
+    (folder / "homework.overrides.json").unlink()
+    change = grade(folder / "homework.toml", SUBMISSIONS).changes[0]
+    assert (change.student.id, change.before, change.after, change.cause) == ("s003", 5, None, "override removed")
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_a_newer_version_is_refused(folder, name):
+    path = folder / name
+    path.write_text(re.sub(r'(version"?:? (?:= )?)1', r"\g<1>2", path.read_text(encoding="utf-8")), encoding="utf-8")
+    with pytest.raises(ExactPCAError, match=f"{path.name} is in version 2 .* upgrade"):
+        grade(folder / "homework.toml", SUBMISSIONS)
+
+
+@pytest.mark.parametrize("name", FILES[1:])
+def test_a_damaged_file_is_refused_and_left_as_it_is(folder, name):
+    path = folder / name
+    path.write_bytes(damaged := path.read_bytes()[:-20])
+    with pytest.raises(ExactPCAError, match="is damaged"):
+        grade(folder / "homework.toml", SUBMISSIONS)
+    assert path.read_bytes() == damaged
+
+
+def test_the_example_gives_what_its_page_shows(course):
+    shutil.copytree(EXAMPLE, course.folder, dirs_exist_ok=True, ignore=shutil.ignore_patterns("*-marks", "*overrides*"))
+    page = (EXAMPLE.parents[1] / "docs/course.md").read_text(encoding="utf-8")
+    shown = page.partition("$ exactpca grade homework.toml submissions responses.csv\n")[2].partition("```")[0]
+    assert course.run("grade", "homework.toml", "submissions", "responses.csv").stdout.split() == shown.split()
