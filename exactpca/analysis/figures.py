@@ -68,7 +68,7 @@ def canvas(height: float = 4.2) -> Figure:
 
 @styled
 def scree(pca: Any) -> Figure:
-    """Each component's share of the variance, and the running total.
+    """Each component's share of the variance, with the running total if all of them are shown.
 
     >>> import exactpca as ep
     >>> scree(ep.numeric.pca([[2, 0], [-2, 0], [0, 1], [0, -1]])).axes[0].texts[0].get_text()
@@ -78,16 +78,17 @@ def scree(pca: Any) -> Figure:
     shares, figure = found.explained_ratio[:_MOST_BARS], canvas(3.4)
     axes, places = figure.subplots(), np.arange(1, len(shares) + 1)
     bars = axes.bar(places, shares, label="each component")
-    (line,) = axes.plot(
-        places, np.cumsum(shares), "o-", color=COLOURS[1], markersize=4, label="running total", clip_on=False
-    )
     if len(shares) <= _MOST_WRITTEN_CELLS:
         axes.bar_label(bars, [f"{share:.1%}" for share in shares], padding=5, fontsize=9)
-    more = f" (the first {len(shares)} of {len(found.variances):,})" * (len(shares) < len(found.variances))
-    axes.set(xlabel="Component" + more, ylabel="Share of the variance", ylim=(0, 1.08), xlim=(0.4, len(shares) + 0.6))
+    if len(shares) == len(found.variances):  # among very many, a running total would dwarf the bars
+        (line,) = axes.plot(places, np.cumsum(shares), "o-", color=COLOURS[1], markersize=4, label="running total")
+        figure.legend(handles=[bars, line], loc="outside upper right", ncols=2)
+        axes.set(xlabel="Component", ylim=(0, 1.1))
+    else:
+        axes.set(xlabel=f"Component (the first {len(shares)} of {len(found.variances):,})")
+    axes.set(ylabel="Share of the variance", xlim=(0.4, len(shares) + 0.6))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
-    figure.legend(handles=[bars, line], loc="outside upper right", ncols=2)
     return figure
 
 

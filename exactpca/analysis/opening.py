@@ -12,10 +12,11 @@ from exactpca.core.conventions import Samples, require_choice
 from exactpca.core.errors import ExactPCAError
 from exactpca.tables.cells import Mark, Stored
 from exactpca.tables.columnar import columns_of
-from exactpca.tables.layout import EMPTY, Tally, find_layout
+from exactpca.tables.layout import EMPTY, Tally
 from exactpca.tables.matrix import typed_matrix
 from exactpca.tables.source import Listed, Source
 from exactpca.tables.sources import open_source
+from exactpca.tables.survey import find_layout
 from exactpca.tables.table import Table
 from exactpca.tables.text import name_of
 

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
+from exactpca.core.errors import ExactPCAError
 from exactpca.tables.batch import Batch, batch_of
 from exactpca.tables.cells import Stored
 from exactpca.tables.columnar import text_rows
@@ -53,9 +54,13 @@ def read_chunk(chunk: Chunk, source: DelimitedText, layout: Layout, tally: Tally
     data = chunk.data if chunk.data.isascii() else source.text(chunk.data).encode()
 
     def rows(places: Array) -> list[Row]:
-        ends = np.append(0, np.flatnonzero(np.frombuffer(data, np.uint8) == _NEWLINE) + 1)
-        lines = {at: tidied(data[ends[at] : ends[at + 1]].decode()) for at in places.tolist()}
-        return [next(split(line, source.delimiter, chunk.line + at)) for at, line in lines.items()]
+        ends = np.append(0, np.flatnonzero(np.frombuffer(data, np.uint8) == _NEWLINE) + 1).tolist()
+        lines = places.tolist()
+        text = tidied(b"".join(data[ends[at] : ends[at + 1]] for at in lines).decode())
+        found = list(split(text, source.delimiter, chunk.line + lines[0])) if lines else []
+        if len(found) != len(lines):
+            raise ExactPCAError(f"a quotation at or below row {chunk.line + lines[0]} is not closed; mend it")
+        return [Row(chunk.line + at, row.cells) for at, row in zip(lines, found, strict=True)]
 
     if not chunk.is_last and source.delimiter.isascii():
         with suppress(pl.exceptions.PolarsError, _MixedQuotes):
@@ -199,7 +204,7 @@ def _is_quoted(data: bytes, delimiter: str) -> bool:
     codes = np.frombuffer(data, np.uint8)
     before = codes[np.flatnonzero(codes == _QUOTE) - 1]  # the data ends with a line end, so it starts after one too
     opens = (before == ord(delimiter)) | (before == _NEWLINE)
-    if opens.any() and not (opens | (before == _QUOTE))[::2].all():
+    if opens.any() and (len(opens) % 2 or not (opens | (before == _QUOTE))[::2].all()):
         raise _MixedQuotes
     return bool(opens.any())
 

@@ -10,9 +10,10 @@ from exactpca.core.errors import ExactPCAError
 from exactpca.core.limits import EXACT_ENTRIES, TEXT_FILE_BYTES
 from exactpca.tables.cells import has_symbol, has_word, is_missing
 from exactpca.tables.delimited import DelimitedText
-from exactpca.tables.layout import Tally, find_layout, first_rows
+from exactpca.tables.layout import Tally
 from exactpca.tables.source import Source
 from exactpca.tables.sources import open_source
+from exactpca.tables.survey import find_layout, first_rows
 from exactpca.tables.text import FilePath, name_of
 
 _REMARK = re.compile(r"^[ \t]*(?:#|%|//|```|~~~).*\n?", re.MULTILINE)

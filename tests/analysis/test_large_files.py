@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 import exactpca as ep
 from exactpca import ExactPCAError
 from exactpca.analysis import gathering
-from exactpca.tables import chunks, columnar, delimited, layout
+from exactpca.tables import chunks, columnar, delimited, survey
 
 ODD_CELLS = [
     "1/3",
@@ -37,7 +37,7 @@ def small_pieces():
         patch.setattr(delimited, "_SMALL", 500)
         patch.setattr(delimited, "_HEAD", 2000)
         patch.setattr(delimited, "_CHUNK", 3001)
-        patch.setattr(layout, "_MOST_ROWS", 20)
+        patch.setattr(survey, "_MOST_ROWS", 20)
         patch.setattr(columnar, "_FRAME_CELLS", 100)
         patch.setattr(gathering, "_HELD_CELLS", 100)
         yield
@@ -100,10 +100,12 @@ def test_text_in_any_dress(path, writer, delimiter, ending, encoding, label, odd
         ("1,2x,", r"row 702, column 2 \(two\) holds '2x'"),
         ("1,1e999,", r"row 702, column 2 \(two\): 1e999 is not a real number within"),
         ("1,1e999999999,", r"row 702, column 2 \(two\): the limit"),
+        ('1,"2,', "row 702 opens a quotation"),
         ("1,2,,4", "row 702 has 4 cells"),
         ("1,2,3", r"row 2, column 3 \(late\) is empty, but row 702 has a number"),
     ],
 )
+@pytest.mark.filterwarnings("error")
 def test_a_late_fault_is_refused_with_its_place(path, monkeypatch, line, message, numeric, is_wide):
     monkeypatch.setattr(chunks, "_WIDE", 0 if is_wide else 99)
     path.write_text("one,two,late\n" + "1.5,2,\n" * 700 + line + "\n" + "3,4.5,\n" * 700)

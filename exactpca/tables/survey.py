@@ -1,0 +1,180 @@
+"""Works out the layout of a table from its first rows."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+
+from exactpca.core.errors import ExactPCAError
+from exactpca.tables.cells import Mark, clean, is_missing
+from exactpca.tables.header import COMMENT, Top, cell_at, find_top, is_quantity, looks_numeric
+from exactpca.tables.layout import EMPTY, INDEX, LABEL, NOT_CHOSEN, TEXT, Layout, filled_length, is_blank
+from exactpca.tables.source import Row, Source
+from exactpca.tables.styles import find_styles
+
+_SAMPLED_CELLS, _FEWEST_ROWS, _MOST_ROWS = 4000, 12, 1000
+_UNNAMED = re.compile(r"Unnamed: \d+(\.\d+)?|__index_level_\d+__|\.\.\.1|rownames|row\.names")
+_COUNTER = re.compile(r"id|index|idx|row|obs|no\.|nr\.?|#", re.IGNORECASE)
+_DATE = re.compile(r"(.*[ _.])?(date|datum|datetime|timestamp)([ _.].*)?", re.IGNORECASE)
+_SERIAL = re.compile(r"\d{5,}(\.\d+)?")
+"""A date as a count of days or seconds, or as 20190131."""
+_RANGE = re.compile(r"(\d{1,9})(?:[-:](\d{1,9}))?")
+
+
+def first_rows(source: Source) -> list[Row]:
+    """Enough rows, none of them blank, to tell the table's layout by."""
+    rows, cells = [], 0
+    for row in source.rows():
+        if source.has_header is not None or not is_blank(row):
+            rows.append(row)
+            cells += len(row.cells)
+        if len(rows) >= _MOST_ROWS or (cells > _SAMPLED_CELLS and len(rows) >= _FEWEST_ROWS):
+            break
+    if not rows:
+        raise ExactPCAError("the file is empty")
+    return rows
+
+
+def find_layout(
+    source: Source,
+    *,
+    columns: Sequence[str | int] | None = None,
+    label: str | int | None = None,
+    header: bool | None = None,
+    decimal: Mark | None = None,
+    drop_missing: bool = False,
+) -> Layout:
+    rows = first_rows(source)
+    if source.has_header is None:
+        top = find_top(rows, _width(rows), header)
+    else:
+        top = Top(rows[0].cells, [], rows[1:]) if source.has_header else Top(None, [], rows)
+    if not top.body:
+        raise ExactPCAError("the table has a header but no rows of numbers")
+    body = [row for row in top.body if not COMMENT.match(row.cells[0])] or top.body
+    width = _width(body)
+    if top.header and source.delimiter:
+        top = _with_corner(top, width, source.delimiter)
+    if source.delimiter == "," and not top.header and top.skipped:
+        _require_two_columns(top.skipped[-1], body)
+    width = max(width, filled_length(top.header or []))
+    names = _names(top.header or [], width)
+    sample = [[cell_at(row.cells, j) for row in body] for j in range(width)]
+    left_out = _left_out(top.header, sample)
+    used = [j for j in range(width) if j not in left_out]
+    if columns is not None:
+        used = choose(columns, names)
+        left_out = {
+            j: left_out.get(j, NOT_CHOSEN).replace(EMPTY, NOT_CHOSEN) for j in sorted({*range(width)} - {*used})
+        }
+    if label is not None:
+        labelled = choose([label], names)[0]
+        left_out, used = dict(sorted((left_out | {labelled: LABEL}).items())), [j for j in used if j != labelled]
+    if not used:
+        raise ExactPCAError(f"no column holds numbers; row {body[0].number} reads {' | '.join(body[0].cells)[:80]!r}")
+    styles = find_styles([sample[j] for j in used], source.delimiter, decimal)
+    notes = [*source.notes]
+    if top.skipped:
+        notes.append(f"Skipped above the data: row {', '.join(str(row.number) for row in top.skipped)}.")
+    if styles[0].mark == ",":
+        notes.append("The decimal mark is a comma.")
+    return Layout(
+        names,
+        used,
+        styles,
+        left_out,
+        top,
+        tuple(notes),
+        drop_missing,
+        source.has_header is None,
+        source.delimiter == " ",
+    )
+
+
+def choose(wanted: Sequence[str | int], names: list[str]) -> list[int]:
+    """The places of columns given by name, by number from 1, as a range of numbers, or as a list with commas.
+
+    >>> choose(["Petal width", "1-2"], ["a", "b", "petal_width"])
+    [2, 0, 1]
+    """
+
+    def loose(name: str) -> str:
+        return re.sub(r"[\s_.]+", " ", clean(name).casefold())
+
+    exact, similar = ({key(name): j for j, name in reversed([*enumerate(names)])} for key in (str, loose))
+    places: list[int] = []
+    for item in wanted:
+        numbers = _RANGE.fullmatch(str(item).strip())
+        if isinstance(item, str) and (item in exact or loose(item) in similar):
+            places.append(exact.get(item, similar[loose(item)]))
+        elif isinstance(item, str) and "," in item:
+            places += choose([part.strip() for part in item.split(",") if part.strip()], names)
+        elif numbers and 1 <= int(numbers[1]) <= int(numbers[2] or numbers[1]) <= len(names):
+            places += range(int(numbers[1]) - 1, int(numbers[2] or numbers[1]))
+        else:
+            listed = ", ".join(names[:30]) + ", …" * (len(names) > 30)
+            raise ExactPCAError(
+                f"there is no column {item!r}; give a number from 1 to {len(names)} or one of: {listed}"
+            )
+    return list(dict.fromkeys(places))
+
+
+def _width(rows: list[Row]) -> int:
+    """The commonest length among the rows that hold a number. Of two as common, the greater."""
+    lengths = Counter(len(row.cells) for row in rows if any(map(is_quantity, row.cells)))
+    return max(lengths, key=lambda length: (lengths[length], length), default=max(len(row.cells) for row in rows))
+
+
+def _with_corner(top: Top, width: int, delimiter: str) -> Top:
+    """R's `write.table` gives the column of row names no cell in the header."""
+    header, used = top.header or [], max(filled_length(row.cells) for row in top.body)
+    if len(header) >= min(width, used):
+        return top
+    firsts = [row.cells[0] for row in top.body]
+    are_names = len(set(firsts)) == len(firsts) and (
+        _counts_up(firsts) or not looks_numeric(firsts) or delimiter == " "
+    )
+    if len(header) == width - 1 and are_names:
+        return top._replace(header=["", *header])
+    raise ExactPCAError(
+        f"the header names {len(header)} columns, but row {top.body[0].number} has {width} cells; name every column, "
+        "and if the numbers have decimal commas, part the cells with semicolons"
+    )
+
+
+def _require_two_columns(title: Row, body: list[Row]) -> None:
+    is_pairs = all(re.fullmatch(r"-?\d+(,\d+)?", ",".join(row.cells)) for row in body)
+    if is_pairs and len(title.cells) == 1 and title.number + 1 == body[0].number and not COMMENT.match(title.cells[0]):
+        raise ExactPCAError(
+            f"row {title.number} may be the title of two columns, or the name of one with decimal commas; name both "
+            "columns, or write the decimals with points"
+        )
+
+
+def _names(header: Sequence[str], width: int) -> list[str]:
+    names = [clean(cell_at(header, j)) or f"column {j + 1}" for j in range(width)]
+    counts = Counter(names)
+    return [name if counts[name] == 1 else f"{name} (column {j + 1})" for j, name in enumerate(names)]
+
+
+def _counts_up(cells: Sequence[str]) -> bool:
+    are_whole = all(cell.isdecimal() and len(cell) < 19 for cell in cells)
+    return are_whole and all(b - a == 1 for a, b in pairwise(map(int, cells)))
+
+
+def _left_out(header: list[str] | None, sample: list[list[str]]) -> dict[int, str]:
+    reasons = {}
+    first = next((j for j, cells in enumerate(sample) if any(cells)), 0)
+    for j, cells in enumerate(sample):
+        name = cell_at(header or [], j)
+        if not looks_numeric(cells):
+            reasons[j] = EMPTY if all(map(is_missing, cells)) else TEXT
+        elif header is not None and (
+            (j == first and not name)
+            or _UNNAMED.fullmatch(name)
+            or (_COUNTER.fullmatch(name) and _counts_up([cell for cell in cells if is_quantity(cell)]))
+        ):
+            reasons[j] = INDEX
+        elif _DATE.fullmatch(name) and all(_SERIAL.fullmatch(cell) for cell in cells if is_quantity(cell)):
+            reasons[j] = "date"
+    return reasons
