@@ -132,7 +132,8 @@ def _letters(task: str, letters: object) -> dict[str, str]:
         require_known(part, names, "part")
         if not 0 < len(letter) <= 12 or not letter[0].isalpha() or any(c in letter for c in " =,;:{}$\\\n"):
             raise ExactPCAError(f"{letter!r} cannot be the letter of a part; use a short name such as Q or Φ")
-        if any(own.name == part for own in PARTS[task]):
+        own = {one.name for one in PARTS[task]}
+        if part in own and letter not in own - {part}:  # V may be a course's eigenvalues, but not in an SVD
             found[part] = letter
     if len(set(found.values())) < len(found):
         raise ExactPCAError("two parts have the same letter")

@@ -58,6 +58,8 @@ def outcome(task, matrix, answer, **options):
         ("eig", "2 1 1; 1 2 1; 1 1 2", "λ = 4, 1", {"parts": ["eigenvalues"]}, "incomplete"),
         ("eig", "2 1 1; 1 2 1; 1 1 2", "λ = 4, 4, 1", {"parts": ["eigenvalues"]}, "incorrect entry-slip"),
         ("eig", "2 1 1; 1 2 1; 1 1 2", "λ = 4 1 1\nP = 1 .707 .707; 1 -.707 -.707; 1 0 0", {}, "incorrect dependent-vectors"),
+        ("eig", "2 1; 1 2", "λ = 3, 1; P = [1 0.001; 1 0.000]", {}, "imprecise"),
+        ("eig", "2 1; 1 2", "λ = 3, 1; P = [10^15 5; 10^15 7.0]", {}, "incorrect"),
         ("eig", "2 3; 0 2", "λ = 2, 2\nA is not diagonalizable.", {}, "correct"),
         ("eig", "2 3; 0 2", {"eigenvalues": "2", "P": "(5, 0)"}, {}, "correct"),
         ("eig", "2 3; 0 2", "λ = 2, 2; P = [1 2; 0 0]", {}, "incorrect dependent-vectors"),
@@ -107,6 +109,7 @@ def outcome(task, matrix, answer, **options):
         ("correlation", "1 5; 2 5", "undefined", {}, "correct"),
         ("correlation", "1 5; 2 5", "1 0; 0 1", {}, "incorrect"),
         ("correlation", A, "R = undefined", {}, "incorrect"),
+        ("svd", "2 0; 0 1", "U = I; Σ = diag(2, 1); V = I", {"letters": {"eigenvalues": "V"}}, "correct"),
         ("pca", A, "V = diag(40/3, 0); Q = [8 16; 16 32]/3; F = [1 -2; 2 1]/√5", {"letters": {"covariance": "Q", "eigenvalues": "V"}}, "correct"),
         ("pca", A, "λ1 = 40/3; v1 = (1, 2)/√5; scores = [-2√5; 0; 2√5]; explained = 100%", {"k": 1}, "correct"),
         ("pca", A, "λ1 = 40/3; v1 = (1, 2)/√5; scores = [2√5; 0; -2√5]", {"k": 1}, "incorrect unpaired-signs"),
@@ -213,7 +216,7 @@ def test_reports():
 
 
 def test_an_unreadable_answer_shows_the_place():
-    report = ep.check("svd", A, "U = I\nV = [1 2; 3 4\nfoo = 3")
+    report = ep.check("svd", A, "U = I\nV = [1 2; 3 4\nSigma = 3")
     assert report.verdict == "unreadable" and "line 2, column 5" in report.render()
     assert "'foo' is not a part" in ep.check("svd", A, "foo = 3").render()
 
