@@ -4,10 +4,12 @@ from decimal import Decimal
 from typing import Any
 
 import sympy
-from flint import fmpq, fmpq_poly, fmpz
+from flint import acb, arb, fmpq, fmpq_poly, fmpz
 
 from exactpca.algebra import functions
 from exactpca.algebra.arrays import Array
+from exactpca.algebra.decide import spend
+from exactpca.algebra.isolate import integer_coefficients, real_count
 from exactpca.algebra.named import Root, RootPolynomial, SymbolicRoot
 from exactpca.algebra.terms import IMAGINARY_UNIT, ONE, PI, Term, bits, number, product, total
 from exactpca.core import limits
@@ -66,6 +68,24 @@ def to_sympy(term: Term) -> sympy.Expr:
     >>> to_sympy(ONE / functions.radical(number(175)))
     sqrt(7)/35
     """
+    if term.view is None:
+        term.view = _converted(term)
+    return term.view
+
+
+def _holds_root(term: Term) -> bool:
+    """Whether it is a polynomial in a named root, or a power of a root of one. Those combine with nothing else."""
+    return term.op == "polynomial" or (term.op in ("power", "radical") and _holds_root(term.args[0]))
+
+
+def _coefficients(data: Any) -> tuple[sympy.Rational, ...]:
+    shared = getattr(data, "__dict__", {})
+    if "view" not in shared:
+        shared["view"] = tuple(map(rational, data))
+    return shared["view"]  # type: ignore[no-any-return]
+
+
+def _converted(term: Term) -> sympy.Expr:
     match term.op:
         case "surd":
             return _surd(term)
@@ -78,7 +98,7 @@ def to_sympy(term: Term) -> sympy.Expr:
         case "named":
             return Root(*term.data)
         case "polynomial":
-            return RootPolynomial(to_sympy(term.args[0]), *map(rational, term.data))
+            return RootPolynomial(to_sympy(term.args[0]), *_coefficients(term.data))
         case "radical":
             return _root_power(term.args[0], sympy.Rational(1, term.data))
         case "power" if term.args[0].op == "radical":
@@ -88,7 +108,9 @@ def to_sympy(term: Term) -> sympy.Expr:
         case "sum":
             return sympy.Add(*args)
         case "product":
-            return sympy.Mul(*args)
+            rooted = term.args[term.args[0].rational is not None :]
+            apart = all(map(_holds_root, rooted)) and len({arg.as_base_exp()[0] for arg in args}) == len(args)
+            return _assemble(sympy.Mul, args) if apart else sympy.Mul(*args)
         case "power":
             return args[0] ** term.data
         case "root_of":
@@ -187,14 +209,11 @@ def _constants() -> dict[sympy.Expr, Term]:
 
 def from_sympy_root(coefficients: list[fmpq], index: int) -> Term:
     """sympy's `CRootOf`, whose complex roots are numbered by where its own isolating rectangles happen to lie."""
-    from flint import acb, arb
-
-    from exactpca.algebra.isolate import integer_coefficients, real_count
-
     polynomial = fmpq_poly(coefficients)
     whole = integer_coefficients(polynomial)
     if index < real_count(whole) and [times for _, times in polynomial.factor()[1]] == [1]:
         return functions.indexed_root(whole, index)
+    spend(2e7 * polynomial.degree() ** 2)  # sympy takes about a second over one complex root
     root = sympy.CRootOf(sympy.Poly(whole[::-1], sympy.Dummy()), index)
 
     def enclosure(precision: int) -> acb:

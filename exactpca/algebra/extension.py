@@ -8,14 +8,16 @@ from itertools import count
 from flint import fmpq
 
 from exactpca.algebra.fields import Element, Field, Poly
-from exactpca.algebra.terms import Term, horner
+from exactpca.algebra.terms import SharedCoefficients, Term, horner
 
 
 class Residue:
-    __slots__ = ("field", "poly")
+    __slots__ = ("field", "poly", "written")
 
     def __init__(self, field: Extension, poly: Poly) -> None:
         self.field, self.poly = field, poly
+        self.written: list[tuple[Term, SharedCoefficients]] | None = None
+        """As surds times rational polynomials in the root, once `places` has worked that out."""
 
     def __bool__(self) -> bool:
         return bool(self.poly)

@@ -14,7 +14,7 @@ from exactpca.algebra.fields import RATIONALS, Element, Field, Poly
 from exactpca.algebra.functions import close, conjugate, indexed_root, radical
 from exactpca.algebra.isolate import FIRST_PRECISION, Coefficients, integer_coefficients, precisions, root_balls
 from exactpca.algebra.radicals import plain_root
-from exactpca.algebra.terms import MINUS_ONE, ONE, Term, horner, number
+from exactpca.algebra.terms import MINUS_ONE, ONE, SharedCoefficients, Term, horner, number, surd, total
 
 _SAMPLE_PRECISION = 1 << 11
 """Symbolic values that agree to this many bits at the sample point count as tied."""
@@ -105,21 +105,21 @@ class Place:
             _, square, root = self._radical
             coefficients = list(map(base.term, self.coefficients(x)))
             return horner(coefficients[::2], square) + horner(coefficients[1::2], square) * root
-        if base is RATIONALS:
-            return self._polynomial(x.poly.coeffs())
-        coefficients = list(map(base.term, x.poly.coeffs()))
-        if not self.minimal or any(c.op != "surd" for c in coefficients):
-            return horner(coefficients, self.term)
-        radicands = sorted({radicand for c in coefficients for radicand in c.data})
-        return sum(
-            (radical(number(r)) * self._polynomial([c.data.get(r, fmpq()) for c in coefficients]) for r in radicands),
-            number(0),
-        )
+        if x.written is None and base is RATIONALS:
+            x.written = [(ONE, SharedCoefficients(x.poly.coeffs()))]
+        elif x.written is None:
+            coefficients = list(map(base.term, x.poly.coeffs()))
+            if not self.minimal or any(c.op != "surd" for c in coefficients):
+                return horner(coefficients, self.term)
+            radicands = sorted({radicand for c in coefficients for radicand in c.data})
+            parts = {r: fmpq_poly([c.data.get(r, 0) for c in coefficients]).coeffs() for r in radicands}
+            x.written = [(surd({r: fmpq(1)}), SharedCoefficients(part)) for r, part in parts.items()]
+        return total(unit * self._polynomial(part) for unit, part in x.written)
 
-    def _polynomial(self, coefficients: list[fmpq]) -> Term:
-        if sum(map(bool, coefficients)) == 1:
-            return horner(map(number, coefficients), self.term)
-        return Term("polynomial", (self.term,), tuple(fmpq_poly(coefficients).coeffs()))
+    def _polynomial(self, coefficients: SharedCoefficients) -> Term:
+        if not any(coefficients[:-1]):
+            return number(coefficients[-1]) * self.term ** (len(coefficients) - 1)
+        return Term("polynomial", (self.term,), coefficients)
 
     def enclose(self, x: Residue, precision: int) -> acb:
         """A ball around the element's value at this root, and at the sample point."""

@@ -32,7 +32,7 @@ _OPEN = frozenset({"symbol", "decimal"})
 
 
 class Term:
-    __slots__ = ("_key", "args", "ball", "data", "depth", "is_open", "op", "precision", "size")
+    __slots__ = ("_key", "args", "ball", "data", "depth", "is_open", "op", "precision", "size", "view")
 
     def __init__(self, op: str, args: tuple[Term, ...] = (), data: Any = None) -> None:
         self.op, self.args, self.data = op, args, data
@@ -47,6 +47,8 @@ class Term:
             self.size += arg.size
         self.precision = 0
         self.ball: Any = None
+        self.view: Any = None
+        """Its sympy expression, once that has been made."""
         self._key: Hashable = None
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -116,6 +118,10 @@ class Term:
             whole, rest = divmod(exponent, int(self.data))
             return self.args[0] ** whole * self**rest
         return Term("power", (self,), exponent)
+
+
+class SharedCoefficients(tuple[fmpq, ...]):
+    """Those of a polynomial that is written at each of several roots. Unlike a plain tuple, it can keep its view."""
 
 
 def surd(parts: surds.Parts) -> Term:

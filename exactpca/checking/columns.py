@@ -67,7 +67,7 @@ class Columns:
         from exactpca.checking.search import boxes
 
         basis = self.frame.spaces[index].basis()
-        return basis / float(self.reading.largest) if scaled else basis, *boxes(self.reading, js)
+        return basis / float(self.reading.largest) if scaled else basis, *boxes(self.reading, js, own_scale=not scaled)
 
     def _search(
         self, index: int, js: Sequence[int], *others: Any, unit: bool = False, orthogonal: bool = False
@@ -76,7 +76,10 @@ class Columns:
 
         if unit and not arb(2) ** -1000 < self.reading.largest < arb(2) ** 1000:
             return False
-        return in_span([self.block(index, js, unit), *others], unit=unit, orthogonal=orthogonal)
+        block = self.block(index, js, unit)
+        if (size := abs(block[0]).max()) and not 1e-20 < size < 1e20:
+            return False  # a right column is nowhere near the size of this part's entries
+        return in_span([block, *others], unit=unit, orthogonal=orthogonal)
 
     def fit(self, index: int, js: Sequence[int], *, unit: bool, orthogonal: bool) -> bool:
         space, exact = self.frame.spaces[index], [j for j in js if self.is_exact[j]]
@@ -107,7 +110,7 @@ class Columns:
             return len(js) == 1 or rank([self.vectors[j] for j in js]) == len(js)
         from exactpca.checking.search import are_dependent, boxes
 
-        return len(js) <= self.frame.dimension and not are_dependent(*boxes(self.reading, js))
+        return len(js) <= self.frame.dimension and not are_dependent(*boxes(self.reading, js, own_scale=True))
 
     def go_with(self, companion: Companion, index: int, js: Sequence[int]) -> bool:
         """For columns that fit their space. The first of them goes with the companion's first in it, and so on."""

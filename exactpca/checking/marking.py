@@ -51,7 +51,8 @@ class _Part:
         self.target = self._target(sheet.world, self.order)
         if name == "scores" and not terms.is_flat:
             terms = self.question.moments.laid_out(terms)
-        self.readings = list(readings(terms, sheet.rules.tolerance))
+        free_scale = isinstance(self.target, Vectors) and not self.target.orthonormal
+        self.readings = list(readings(terms, sheet.rules.tolerance, free_scale=free_scale))
 
     def _target(self, world: World, order: Order | None) -> Target:
         return target_of(self.name, self.sheet, world, order, self.given.is_itemised)

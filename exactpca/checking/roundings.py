@@ -127,7 +127,7 @@ def _is_whole(entry: Term) -> bool:
     return entry.op == "surd" and entry.data.keys() <= {1, -1} and all(c.q == 1 for c in entry.data.values())
 
 
-def rounded_readings(terms: Array, exact: Reading) -> list[Reading]:
+def rounded_readings(terms: Array, exact: Reading, free_scale: bool) -> list[Reading]:
     """With the coarse decimals still exact, and then with those as roundings too, if there are any."""
     carried = {
         (i, j): _carried(entry, exact.exact[i, j], exact.largest)
@@ -137,8 +137,14 @@ def rounded_readings(terms: Array, exact: Reading) -> list[Reading]:
     }
     finest = min((step for box in carried.values() for step in (box.real, box.imaginary) if step), default=NOISE)
     any_size = any(not is_zero(entry) for entry in exact.exact.entries)
+    by_row = terms.is_flat or terms.is_list
+    vectors = (exact.exact.rows if by_row else exact.exact.columns) if free_scale else ()
+    sizes = [max(abs(exact.relative(entry)) for entry in vector) for vector in vectors]
 
     def box_at(i: int, j: int, coarse: bool) -> Box | None:
+        # Else one long eigenvector would make the roundings of a short one wide enough to hold any direction.
+        size = sizes[i if by_row else j] if free_scale else 1
+        noise, most = NOISE * size, min(COARSE, size / 2) * (1 + _EDGE) * any_size
         entry = terms[i, j]
         if entry.is_open:
             box = carried[i, j]
@@ -148,11 +154,11 @@ def rounded_readings(terms: Array, exact: Reading) -> list[Reading]:
         else:
             return None
         box = Box(box.offset, box.real or finest, box.imaginary or finest)
-        if not coarse and (max(box.real, box.imaginary) > COARSE * (1 + _EDGE) or not any_size):
-            box = Box(0, *(step if step <= COARSE * (1 + _EDGE) and any_size else 0 for step in box[1:]))
+        if not coarse and max(box.real, box.imaginary) > most:
+            box = Box(0, *(step if step <= most else 0 for step in (box.real, box.imaginary)))
         if entry.is_open and _is_adjusted(entry, carried[i, j]):
             return box if box.real else None
-        return Box(box.offset, max(box.real, NOISE), max(box.imaginary, NOISE))
+        return Box(box.offset, max(box.real, noise), max(box.imaginary, noise))
 
     m, n = terms.shape
     fine, coarse = (tuple(tuple(box_at(i, j, c) for j in range(n)) for i in range(m)) for c in (False, True))
@@ -166,7 +172,7 @@ def within(reading: Reading, radius: float) -> Reading:
     return replace(reading, boxes=tuple((box,) * len(row) for row in reading.boxes), is_coarse=False)
 
 
-def readings(terms: Array, tolerance: Term | None = None) -> Iterator[Reading]:
+def readings(terms: Array, tolerance: Term | None = None, *, free_scale: bool = False) -> Iterator[Reading]:
     """From the strictest to the most lenient.
 
     >>> from exactpca.notation.reading import read_matrix, read_number
@@ -177,4 +183,4 @@ def readings(terms: Array, tolerance: Term | None = None) -> Iterator[Reading]:
     if tolerance is not None:
         yield within(exact, exact.relative(tolerance).real)
     elif any(entry.is_open for entry in terms.entries):
-        yield from rounded_readings(terms, exact)
+        yield from rounded_readings(terms, exact, free_scale)

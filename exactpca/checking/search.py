@@ -23,14 +23,16 @@ _EDGE = 4e-15
 _ROUNDS, _NEWTON_STEPS = 12, 6
 
 
-def boxes(reading: Reading, columns: Sequence[int]) -> tuple[Floats, Floats]:
-    """Middles, and radii with a real and an imaginary part, in units of the part's largest entry."""
-    cells = [
-        [(reading.exact[i, j], row[j] or Box(0, EXACT, EXACT)) for j in columns] for i, row in enumerate(reading.boxes)
-    ]
+def boxes(reading: Reading, columns: Sequence[int], *, own_scale: bool = False) -> tuple[Floats, Floats]:
+    """Middles, and radii with a real and an imaginary part, in units of the part's largest entry or the column's."""
+    cells = [[(reading.exact[i, j], row[j] or Box(0, 0, 0)) for j in columns] for i, row in enumerate(reading.boxes)]
     middles = np.array([[reading.relative(x) + box.offset for x, box in row] for row in cells])
-    radii = np.array([[complex(max(box.real, EXACT), max(box.imaginary, EXACT)) for _, box in row] for row in cells])
-    return middles, radii - _EDGE * (1 + 1j)
+    sizes = np.abs(middles).max(axis=0) if own_scale else np.ones(len(columns))
+    sizes[sizes < 1e-290] = 1
+    real, imaginary = (np.maximum([[box[k] for _, box in row] for row in cells] / sizes, EXACT) - _EDGE for k in (1, 2))
+    radii = real.astype(complex)
+    radii.imag = imaginary
+    return middles / sizes, radii
 
 
 def nearest_orthonormal(M: Floats) -> Floats:

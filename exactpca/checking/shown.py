@@ -14,7 +14,7 @@ from exactpca.notation.formula import Formula, formula, grid, join
 from exactpca.notation.writing import bracketed, write, write_decimal
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-_MOST_SIZE, _MOST_BITS = 40, 300
+_MOST_SIZE, _MOST_BITS, _MOST_DEPTH = 40, 300, 6
 _MOST_ENTRIES = 12
 
 
@@ -30,7 +30,8 @@ def _typed(decimal: Term) -> str:
 
 
 def _is_tidy(term: Term) -> bool:
-    return term.size <= _MOST_SIZE and bits(term) <= _MOST_BITS and all(x.op != "named" for x in term.walk())
+    is_short = term.size <= _MOST_SIZE and term.depth <= _MOST_DEPTH and bits(term) <= _MOST_BITS
+    return is_short and all(x.op != "named" for x in term.walk())
 
 
 def shown(term: Term, rounded: bool = False) -> Formula:
@@ -39,7 +40,7 @@ def shown(term: Term, rounded: bool = False) -> Formula:
         return formula("{}", text.replace("-", "−")) if "e" not in text else write_decimal(to_sympy(term), 17)
     closed = close(term)
     if closed.is_open:
-        if term.size > 10 * _MOST_SIZE or bits(term) > 100 * _MOST_BITS:
+        if term.size > 10 * _MOST_SIZE or term.depth > 2 * _MOST_DEPTH or bits(term) > 100 * _MOST_BITS:
             return formula("…")
         as_typed = substitute(term, lambda x: Term("symbol", (), sympy.Float(_typed(x))) if x.op == "decimal" else x)
         return write(to_sympy(as_typed))

@@ -10,7 +10,7 @@ from lark import Lark, Token, Transformer, UnexpectedToken, v_args
 from lark.lexer import Lexer
 
 from exactpca.algebra.arrays import Array
-from exactpca.algebra.decide import Undecided
+from exactpca.algebra.decide import Undecided, spend
 from exactpca.algebra.functions import conjugate, degrees
 from exactpca.algebra.polynomials import symbol_names
 from exactpca.algebra.terms import MINUS_ONE, Term, number
@@ -110,6 +110,7 @@ class _Evaluator(Transformer[Token, Any]):
         return _at(rest[0], lambda *addends: values.add(addends), first, *signed)
 
     def repeat(self, value: Value, token: Token) -> list[Term]:
+        spend(100_000 * token.value)
         return [_at(token, values.scalar, value)] * int(token.value or 1)
 
     def row(self, *parts: Any) -> _Row:

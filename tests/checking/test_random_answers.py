@@ -38,7 +38,8 @@ def test_planted_mistakes_get_their_code(code, random):
     assert report.verdict == "incorrect" and code in report.mistakes
 
 
-PIECES = [*"0123 ,;()[]+-*/^.=≈±√\niAIλx", "0.5", "U", "V^T", "Σ", "P", "S", "R", "Q", "v1", "u2", "σ1", "λ1", "mean", "[1 0; 0 1]", "(1, 2)", "\nP = ", "\nλ = ", "undefined", "diag", "d", "p"]  # fmt: skip
+PIECES = [*"0123 ,;()[]+-*/^.=≈±√\niAIλxUΣPSRQdp", *["0.5", "V^T", "v1", "u2", "σ1", "λ1", "mean", "undefined", "diag"]]
+PIECES += ["[1 0; 0 1]", "(1, 2)", "\nP = ", "\nλ = "]
 CHECKERS = {
     task: ep.Checker(task, "2 1; 1 2", **{"low-rank": {"k": 1}, "gaussian": {"point": "1 0"}}.get(task, {}))
     for task in TASKS

@@ -31,7 +31,13 @@ def outcome(task, matrix, answer, **options):
         ("svd", "0 0; 0 -8", "U = 0 1; -1 0\nΣ = 8 0; 0 0\nV = 1 0; 0 1", {}, "incorrect mismatched-pairs"),
         ("svd", "4 4; -3 3", "U = I; Σ = diag(√32, √18); Vt = [1 1; 1 -1]/√2", {}, "incorrect unpaired-signs"),
         ("pca", DATA, "S = 8/3 5/2; 5/2 11/3\nλ = 5.72, 0.62\nP = 0.63 0.77; 0.77 -0.63", {}, "correct"),
-        ("eig", "4 -3 0; 2 -1 0; 1 -1 1", "p(x) = -(x-1)^2(x-2)\nD = diag(1, 1, 2)\nP = 1 0 3; 1 0 2; 0 1 1", {}, "correct"),
+        (
+            "eig",
+            "4 -3 0; 2 -1 0; 1 -1 1",
+            "p(x) = -(x-1)^2(x-2)\nD = diag(1, 1, 2)\nP = 1 0 3; 1 0 2; 0 1 1",
+            {},
+            "correct",
+        ),
         # Exact entries
         ("eig", "√2+√3", "λ = √(5+2√6); v1 = 7", {}, "correct"),
         ("eig", "√(5+2√6)", "λ = √2+√3+10⁻⁴⁰; v1 = 7", {}, "incorrect"),
@@ -57,7 +63,13 @@ def outcome(task, matrix, answer, **options):
         ("eig", "2 1 1; 1 2 1; 1 1 2", "λ1 = 4, λ2 = λ3 = 1", {"parts": ["eigenvalues"]}, "correct"),
         ("eig", "2 1 1; 1 2 1; 1 1 2", "λ = 4, 1", {"parts": ["eigenvalues"]}, "incomplete"),
         ("eig", "2 1 1; 1 2 1; 1 1 2", "λ = 4, 4, 1", {"parts": ["eigenvalues"]}, "incorrect entry-slip"),
-        ("eig", "2 1 1; 1 2 1; 1 1 2", "λ = 4 1 1\nP = 1 .707 .707; 1 -.707 -.707; 1 0 0", {}, "incorrect dependent-vectors"),
+        (
+            "eig",
+            "2 1 1; 1 2 1; 1 1 2",
+            "λ = 4 1 1\nP = 1 .707 .707; 1 -.707 -.707; 1 0 0",
+            {},
+            "incorrect dependent-vectors",
+        ),
         ("eig", "2 1; 1 2", "λ = 3, 1; P = [1 0.001; 1 0.000]", {}, "imprecise"),
         ("eig", "2 1; 1 2", "λ = 3, 1; P = [10^15 5; 10^15 7.0]", {}, "incorrect"),
         ("eig", "2 3; 0 2", "λ = 2, 2\nA is not diagonalizable.", {}, "correct"),
@@ -74,7 +86,13 @@ def outcome(task, matrix, answer, **options):
         ("eigh", "a b; b a", "λ = a ± b; P = 0.707*[1 1; 1 -1]", {}, "correct"),
         ("eigh", "a b; b a", "λ = a ± √(b²); P = [1 1; 1 -1]/√2", {}, "incorrect mismatched-pairs"),
         ("eig", "a b; c d", "λ = (a+d ± √((a+d)² − 4(ad−bc)))/2; v1 = (b, λ1 − a)", {}, "unreadable"),
-        ("eig", "a b; c d", "λ1 = (a+d + √((a+d)² − 4(ad−bc)))/2; λ2 = a+d−λ1; v1 = (b, λ1 − a); v2 = (λ2 − d, c)", {}, "correct"),
+        (
+            "eig",
+            "a b; c d",
+            "λ1 = (a+d + √((a+d)² − 4(ad−bc)))/2; λ2 = a+d−λ1; v1 = (b, λ1 − a); v2 = (λ2 − d, c)",
+            {},
+            "correct",
+        ),
         ("svd", "a 0; 0 b", "U = [0 sign(a); sign(b) 0]; Σ = diag(|b|, |a|); V = [0 1; 1 0]", {}, "correct"),
         ("svd", "a 0; 0 b", "U = I; Σ = diag(a, b); V = I", {}, "incorrect entry-slip"),
         ("svd", "a 0; 0 2a", "U = I*sign(a); Σ = diag(|a|, 2|a|); V = I", {}, "incorrect unsorted"),
@@ -110,17 +128,35 @@ def outcome(task, matrix, answer, **options):
         ("correlation", "1 5; 2 5", "1 0; 0 1", {}, "incorrect"),
         ("correlation", A, "R = undefined", {}, "incorrect"),
         ("svd", "2 0; 0 1", "U = I; Σ = diag(2, 1); V = I", {"letters": {"eigenvalues": "V"}}, "correct"),
-        ("pca", A, "V = diag(40/3, 0); Q = [8 16; 16 32]/3; F = [1 -2; 2 1]/√5", {"letters": {"covariance": "Q", "eigenvalues": "V"}}, "correct"),
+        (
+            "pca",
+            A,
+            "V = diag(40/3, 0); Q = [8 16; 16 32]/3; F = [1 -2; 2 1]/√5",
+            {"letters": {"covariance": "Q", "eigenvalues": "V"}},
+            "correct",
+        ),
         ("pca", A, "λ1 = 40/3; v1 = (1, 2)/√5; scores = [-2√5; 0; 2√5]; explained = 100%", {"k": 1}, "correct"),
         ("pca", A, "λ1 = 40/3; v1 = (1, 2)/√5; scores = [2√5; 0; -2√5]", {"k": 1}, "incorrect unpaired-signs"),
         ("pca", A, "λ1 = 0; v1 = (-2, 1)/√5", {"k": 1, "ordered": False}, "incorrect"),
         ("pca", A, "λ = 0, 20; P = [-2 1; 1 2]/√5", {}, "incorrect unsorted wrong-divisor"),
         ("pca", A, "R = [1 1; 1 1]; λ = 2, 0; P = [1 -1; 1 1]/√2", {"standardize": True}, "correct"),
-        ("gaussian", "5/3 4/3; 4/3 5/3", "d² = 6; p(y) = e^-3/(2π); det(Σ) = 1; Σ^-1 = [5 -4; -4 5]/3", {"point": "1 -1"}, "correct"),
+        (
+            "gaussian",
+            "5/3 4/3; 4/3 5/3",
+            "d² = 6; p(y) = e^-3/(2π); det(Σ) = 1; Σ^-1 = [5 -4; -4 5]/3",
+            {"point": "1 -1"},
+            "correct",
+        ),
         ("gaussian", "5/3 4/3; 4/3 5/3", "d = 6; density = 0.00792", {"point": "1 -1"}, "incorrect"),
-        ("gaussian", "s^2", "d = |x - m|/s; f(x) = exp(-(x-m)^2/(2s^2))/(s√(2π))", {"mean": "m", "point": "x"}, "correct"),
+        (
+            "gaussian",
+            "s^2",
+            "d = |x - m|/s; f(x) = exp(-(x-m)^2/(2s^2))/(s√(2π))",
+            {"mean": "m", "point": "x"},
+            "correct",
+        ),
     ],
-)  # fmt: skip
+)
 def test_verdicts(task, matrix, answer, options, expected):
     assert outcome(task, matrix, answer, **options) == expected
 
@@ -189,14 +225,24 @@ def test_scores():
 
 def test_pasted_output():
     result = np.linalg.svd(np.array([[1, 2], [3, 6], [5, 10]]))
-    r = "$d\n[1] 1.322876e+01 6.280370e-16\n\n$u\n           [,1]\n[1,] -0.1690309\n[2,] -0.5070926\n[3,] -0.8451543\n\n$v\n           [,1]\n[1,] -0.4472136\n[2,] -0.8944272\n"  # noqa: E501
-    matlab = f"U =\n\n{np.array2string(result.U, precision=4).replace('[', ' ').replace(']', '')}\n\nS =\n\n 13.2288 0\n 0 0.0000\n 0 0\n\nV =\n\n{result.Vh.T.round(4)}"  # noqa: E501
+    r = "$d\n[1] 1.322876e+01\n\n$u\n           [,1]\n[1,] -0.1690309\n[2,] -0.5070926\n[3,] -0.8451543\n\n"
+    r += "$v\n           [,1]\n[1,] -0.4472136\n[2,] -0.8944272\n"
+    U, V = ("\n".join("".join(f"{x:10.4f}" for x in row) for row in M) for M in (result.U, result.Vh.T))
+    matlab = f"U =\n\n{U}\n\nS =\n\n   13.2288   0\n   0   0.0000\n   0   0\n\nV =\n\n{V}\n"
     for answer in (repr(result), result._asdict(), f"U = {result.U}\ns = {result.S}\nVt = {result.Vh}", matlab, r):
         assert outcome("svd", A, answer) == "correct"
 
 
 @pytest.mark.parametrize("task", TASKS)
-@pytest.mark.parametrize("matrix", ["5 1 2; 1 4 0; 2 0 7", "2 √2; √2 3", "a 1; 1 a", [[(i * j) % 5 + 9 * (i == j) + i * (i == j) for j in range(8)] for i in range(8)]])  # fmt: skip
+@pytest.mark.parametrize(
+    "matrix",
+    [
+        "5 1 2; 1 4 0; 2 0 7",
+        "2 √2; √2 3",
+        "a 1; 1 a",
+        [[(i * j) % 5 + 9 * (i == j) + i * (i == j) for j in range(8)] for i in range(8)],
+    ],
+)
 def test_the_worked_answer_is_correct(task, matrix):
     size = ep.eig(matrix).matrix.rows
     options = {"low-rank": {"k": 1}, "gaussian": {"point": list(range(size))}}.get(task, {})
@@ -223,8 +269,13 @@ def test_an_unreadable_answer_shows_the_place():
 
 @pytest.mark.parametrize(
     ("options", "cause"),
-    [({"dof": 1}, "did you mean 'ddof'"), ({"parts": ["Z"]}, "no svd part"), ({"weights": {"U": -1}}, "weight"), ({"k": 1}, "applies only")],
-)  # fmt: skip
+    [
+        ({"dof": 1}, "did you mean 'ddof'"),
+        ({"parts": ["Z"]}, "no svd part"),
+        ({"weights": {"U": -1}}, "weight"),
+        ({"k": 1}, "applies only"),
+    ],
+)
 def test_a_teachers_slip_is_an_error(options, cause):
     with pytest.raises(ep.ExactPCAError, match=cause):
         ep.check("svd", A, SVD, **options)

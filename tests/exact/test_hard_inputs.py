@@ -19,7 +19,17 @@ CYCLE = [[Rational(int(abs(i - j) in (1, 10)), 2) for j in range(11)] for i in r
 WILKINSON = [[abs(i - 10) * (i == j) + (abs(i - j) == 1) for j in range(21)] for i in range(21)]
 TWICE_CUBIC = sympy.diag(*[sympy.Matrix([[1, 4, -2], [4, 0, 0], [-2, 0, 3]])] * 2)
 
-SYMMETRIC = ["-1 2 4; 2 0 1; 4 1 1", "2 1 1; 1 2 1; 1 1 2", "1 √2 0; √2 0 √3; 0 √3 5", "2 1+i 0; 1-i 3 i; 0 -i 1", CYCLE, TWICE_CUBIC, "π 1; 1 0", "1 ∛2; ∛2 0", "1 √(1+√2); √(1+√2) 0"]  # fmt: skip
+SYMMETRIC = [
+    "-1 2 4; 2 0 1; 4 1 1",
+    "2 1 1; 1 2 1; 1 1 2",
+    "1 √2 0; √2 0 √3; 0 √3 5",
+    "2 1+i 0; 1-i 3 i; 0 -i 1",
+    CYCLE,
+    TWICE_CUBIC,
+    "π 1; 1 0",
+    "1 ∛2; ∛2 0",
+    "1 √(1+√2); √(1+√2) 0",
+]
 GENERAL = [
     "5 -5 -3 2 -7; -2 -5 0 2 1; -2 -7 -5 -2 -6; 7 10 3 9 -2; 4 -10 3 -8 -4",
     "40 10 20 15/11 √5; 10 80 40 22 11/35; 20 40 10 35 0; 5/2 1 2 1 3√7/7; 32/11 √7/3 1 1 1",
@@ -70,8 +80,16 @@ def test_eig(matrix):
 
 @pytest.mark.parametrize("form", ["full", "thin", "compact"])
 @pytest.mark.parametrize(
-    "matrix", ["1 2 3; 4 5 7; 1 0 2", "1 i 2; 0 1 i", "1 2 3 4", "1 1 0 0 0; 1 0 0 0 0; 0 0 1 1 0; 0 0 1 0 0", "1/3 √2; 0 1/4", "1 1 1; 1e-8 0 0; 0 1e-8 0; 0 0 1e-8"]
-)  # fmt: skip
+    "matrix",
+    [
+        "1 2 3; 4 5 7; 1 0 2",
+        "1 i 2; 0 1 i",
+        "1 2 3 4",
+        "1 1 0 0 0; 1 0 0 0 0; 0 0 1 1 0; 0 0 1 0 0",
+        "1/3 √2; 0 1/4",
+        "1 1 1; 1e-8 0 0; 0 1e-8 0; 0 0 1e-8",
+    ],
+)
 def test_svd(matrix, form):
     result = ep.svd(matrix, form)
     U, V = digits(result.U), digits(result.V)

@@ -117,7 +117,21 @@ def test_refusals_mark_the_place(text, reason, column):
     assert caught.value.column == column
 
 
-ATOMS = st.sampled_from([sympy.S.One, sqrt(2), sqrt(15), I, sqrt(2 + sqrt(3) / 2), sympy.cbrt(3), a, b**2, sympy.pi, 1 / (a + 1), sympy.exp(-a / 2)])  # fmt: skip
+ATOMS = st.sampled_from(
+    [
+        sympy.S.One,
+        sqrt(2),
+        sqrt(15),
+        I,
+        sqrt(2 + sqrt(3) / 2),
+        sympy.cbrt(3),
+        a,
+        b**2,
+        sympy.pi,
+        1 / (a + 1),
+        sympy.exp(-a / 2),
+    ]
+)
 FRACTIONS = st.builds(Rational, st.integers(-30, 30), st.integers(1, 12))
 VALUES = st.lists(st.builds(sympy.Mul, FRACTIONS, ATOMS, ATOMS), max_size=3).map(lambda terms: sympy.Add(*terms))
 
@@ -133,13 +147,35 @@ def test_what_is_printed_reads_back(entries, printer):
     assert all(is_zero(close(x - from_sympy(y), point)) for x, y in zip(found, entries, strict=True))
 
 
-@given(st.lists(st.lists(st.sampled_from(["1", "-20", "+3.5", ".25", "1e-3", "7/8", "4."]), min_size=2, max_size=2), min_size=1), st.sampled_from([" ", ", ", ",", "\t"]))  # fmt: skip
+@given(
+    st.lists(
+        st.lists(st.sampled_from(["1", "-20", "+3.5", ".25", "1e-3", "7/8", "4."]), min_size=2, max_size=2), min_size=1
+    ),
+    st.sampled_from([" ", ", ", ",", "\t"]),
+)
 def test_the_shortcut_for_plain_numbers_agrees_with_the_grammar(rows, gap):
     text = ";".join(map(gap.join, rows))
     assert read(text) == read(f"1*[{text}]")
 
 
-PIECES = [*"0123456789  ,;()[]{}|+-*/^.=±√²'°%&\nixeTπ½", "sqrt", "\\frac", "\\\\", "\\begin{bmatrix}", "\\end{bmatrix}", "diag", "eye", "cos", "exp", "log", "Root", "matrix", "c(", "nrow=2", "zeros", "⎡", "⎤", "⎣", "⎦", "─", "╲╱"]  # fmt: skip
+PIECES = [*"0123456789  ,;()[]{}|+-*/^.=±√²'°%&\nixeTπ½⎡⎤⎣⎦─", "╲╱"]
+PIECES += [
+    r"sqrt",
+    r"\frac",
+    r"\\",
+    r"\begin{bmatrix}",
+    r"\end{bmatrix}",
+    r"diag",
+    r"eye",
+    r"cos",
+    r"exp",
+    r"log",
+    r"Root",
+    r"matrix",
+    r"c(",
+    r"nrow=2",
+    r"zeros",
+]
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=14).map("".join) | st.text(max_size=12))
