@@ -1,0 +1,52 @@
+// The controls as text by name, which is how requests and links hold them.
+
+import { byId, fit } from "./dom.js";
+
+const controlsOf = (group) => [...document.querySelectorAll(`[data-group=${group}] [name]`)];
+const isTick = (control) => control.type === "checkbox";
+const textOf = (control) => (isTick(control) && !control.checked ? "" : control.value);
+const defaultOf = (control) => control.options?.[0].value ?? "";
+const applies = (control) => !control.parentElement.hidden;
+
+export function options(...groups) {
+  const pairs = groups.flatMap(controlsOf).filter(applies).map((control) => [control.name, textOf(control)]);
+  return Object.fromEntries(pairs.filter(([, text]) => text.trim()));
+}
+
+export function problem() {
+  return { task: byId("task").value, matrix: byId("matrix").value, ...options("problem") };
+}
+
+export function ask(...groups) {
+  return { task: byId("task").value, matrix: byId("matrix").value, options: options("problem", ...groups) };
+}
+
+export function showTask() {
+  const task = byId("task").value;
+  for (const box of byId("problem-view").querySelectorAll("[data-tasks]")) {
+    box.hidden = !box.dataset.tasks.split(" ").includes(task);
+  }
+  const isData = applies(byId("problem-samples"));
+  byId("matrix-label").textContent = task === "gaussian" ? "Covariance matrix" : isData ? "Data" : "Matrix";
+  byId("problem-k").labels[0].textContent = task === "pca" ? "Components" : "Rank k";
+  byId("problem-k").placeholder = task === "pca" ? "all" : "";
+  fit(byId("matrix"), 4);
+}
+
+// Returns what it could not take, since a problem without one of its options may have another answer.
+export function setProblem({ task, matrix = "", ...given }) {
+  const left = [];
+  if ([...byId("task").options].some((option) => option.value === task)) byId("task").value = task;
+  else left.push(`task=${task}`);
+  byId("matrix").value = matrix;
+  showTask();
+  for (const control of controlsOf("problem")) {
+    const text = given[control.name] ?? defaultOf(control);
+    if (isTick(control)) control.checked = text === control.value;
+    else control.value = text;
+    if (control.selectedIndex === -1) control.selectedIndex = 0;
+    if (textOf(control) === text && applies(control)) delete given[control.name];
+    if (textOf(control) !== defaultOf(control) && applies(control)) control.closest("details")?.setAttribute("open", "");
+  }
+  return [...left, ...Object.entries(given).map((pair) => pair.join("="))];
+}

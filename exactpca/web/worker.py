@@ -1,0 +1,48 @@
+"""The life of a worker process. It imports little, so that it is deaf to Ctrl-C almost from its start."""
+
+import faulthandler
+import os
+import signal
+import traceback
+from contextlib import suppress
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from exactpca.core.errors import ExactPCAError
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
+
+DONE, REFUSED, FAILED = "done", "refused", "failed"
+_ORPHAN_SECONDS = 5
+"""How long past its time limit a job may run, which it does only if the server was killed first."""
+
+
+def _outcome(action: Any, arguments: tuple[Any, ...]) -> tuple[str, Any]:
+    try:
+        return DONE, action(*arguments)
+    except ExactPCAError as error:
+        return REFUSED, str(error)
+    except MemoryError:
+        return REFUSED, "this needs more memory than the machine has; try a smaller problem"
+    except Exception:
+        return FAILED, traceback.format_exc()
+
+
+def work(pipe: "Connection[Any, Any]", module: str, seconds: float) -> None:
+    """Run the functions of `module` that are asked for, and its `rehearsals` while none is."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    actions = import_module(module)
+    rehearsals = actions.rehearsals()
+    _outcome(next(rehearsals), ())
+    with suppress(EOFError, OSError), open(os.devnull, "w") as nowhere:
+        pipe.send(None)
+        while True:
+            while not pipe.poll() and (rehearsal := next(rehearsals, None)):
+                _outcome(rehearsal, ())
+            name, arguments = pipe.recv()
+            # Its watchdog needs neither signals nor the GIL, so it also ends compiled code, on every system.
+            faulthandler.dump_traceback_later(seconds + _ORPHAN_SECONDS, exit=True, file=nowhere)
+            outcome = _outcome(getattr(actions, name), arguments)
+            faulthandler.cancel_dump_traceback_later()
+            pipe.send(outcome)
