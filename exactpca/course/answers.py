@@ -14,6 +14,7 @@ _CLAIM = re.compile(r"[\s#*]*(?:student(?: ?(?:id|number|name))?|name|id|e-?mail
 _ENTRY = re.compile(r"[^\W\d][\w^ᵀ'{}]{0,20}(?:\(\w\))?\s*=")
 _UNFILLED = re.compile(r"[^\W\d]\w{0,20}\s*=|(?:```|~~~)\w*|[-=_*]{3,}")
 _RULE = re.compile(r"\s*(?:(?:```|~~~)\w*|[-=_*]{4,})\s*")
+_MOST_CLAIMS = 20
 
 
 class Answers(NamedTuple):
@@ -67,12 +68,13 @@ def split_answers(text: str, questions: Sequence[str]) -> Answers:
     # A Markdown heading looks like a comment. It counts only for a question that has no plain one.
     plain = {label for place, (label, _) in headings.items() if not lines[place].lstrip().startswith("#")}
     sections: dict[str, dict[int, str]] = {"": {}}
-    claims, label = [], ""
+    claims: list[str] = []
+    label = ""
     for place, line in enumerate(lines):
         if place in headings and not (line.lstrip().startswith("#") and headings[place][0] in plain):
             label, line = headings[place]
         elif claim := _CLAIM.fullmatch(line):
-            claims += [claim[1].strip()[:200]] if claim[1].strip(" _.") else []
+            claims += [claim[1].strip()[:200]] if claim[1].strip(" _.") and len(claims) < _MOST_CLAIMS else []
             continue
         sections.setdefault(label, {})[place] = "" if _RULE.fullmatch(line) else line
     joined = {

@@ -137,9 +137,7 @@ def _parsed(path: Path) -> dict[str, Any]:
 def read_assignment(path: FilePath) -> Assignment:
     """Read an assignment file. A mistyped key or value is refused by name.
 
-    >>> import tempfile
-    >>> with tempfile.TemporaryDirectory() as folder:
-    ...     [item.task for item in read_assignment(write_starter(f"{folder}/hw1.toml")).items]
+    >>> [item.task for item in read_assignment(write_starter(getfixture("tmp_path") / "hw1.toml")).items]
     ['eigh', 'svd', 'pca']
     """
     path = Path(path)
@@ -164,7 +162,11 @@ def read_assignment(path: FilePath) -> Assignment:
 
 
 def write_starter(path: FilePath) -> Path:
-    """Write an assignment to start from, and give its path. An existing file is never replaced."""
+    """Write an assignment to start from, and give its path. An existing file is never replaced.
+
+    >>> write_starter(getfixture("tmp_path") / "hw1").name
+    'hw1.toml'
+    """
     path = Path(path) if Path(path).suffix == ".toml" else Path(f"{path}.toml")
     if path.exists():
         raise ExactPCAError(f"{path} exists already; choose another name")

@@ -19,7 +19,7 @@ set -euo pipefail
 cd "$(dirname "$0")"
 
 made() {
-    "$1" -c 'import sys; sys.exit(sys.version_info < (3, 11))' && "$1" -m venv venv
+    "$1" -c 'import sys; sys.exit(sys.version_info < (3, 11))' && "$1" -m venv --clear venv
 } >/dev/null 2>&1
 
 if ! made python3; then
@@ -44,7 +44,13 @@ def disguised(text: str) -> str:
 
 
 def export_gradescope(assignment: FilePath, output: FilePath | None = None) -> Path:
-    """Write the autograder, with the problems that were handed out and the current marking rules. Gives its path."""
+    """Write the autograder, with the problems that were handed out and the current marking rules. Gives its path.
+
+    >>> quiz = getfixture("tmp_path") / "quiz.toml"
+    >>> _ = quiz.write_text('question = [{ task = "charpoly", matrix = "2 1; 1 2" }]')
+    >>> export_gradescope(quiz).name
+    'quiz-gradescope.zip'
+    """
     plan = read_assignment(assignment)
     handout, warnings = handed_out(plan)
     if warnings:

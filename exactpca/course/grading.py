@@ -123,13 +123,19 @@ def grade(
     """Mark folders of answer files, or forms' exports, against the problems that were handed out.
 
     `output` is the folder for the gradebook, the summary and the feedback, which is in this `format`.
+
+    >>> folder = getfixture("tmp_path")
+    >>> _ = (folder / "quiz.toml").write_text('question = [{ task = "charpoly", matrix = "2 1; 1 2" }]')
+    >>> _ = (folder / "form.csv").write_text("name,Q1 charpoly\\nAda,x^2 - 4x + 3\\nBo,x^2 - (4x")
+    >>> grade(folder / "quiz.toml", folder / "form.csv").totals
+    {'Ada': 10.0, 'Bo': None}
     """
     require_choice("format", format, tuple(SHEET_SUFFIXES))
     plan = read_assignment(assignment)
     sources = [Path(path) for path in ([submissions] if isinstance(submissions, str | PathLike) else submissions)]
     folder = plan.beside(MARKS) if output is None else Path(output)
     for source in sources:
-        if source.is_dir() and source.resolve().is_relative_to(folder.resolve()):
+        if source.resolve() in (folder.resolve(), (folder / "feedback").resolve()):
             raise ExactPCAError(f"the marks would be written among the submissions in {source}; choose another folder")
     book, summary, stored = (folder / name for name in ("gradebook.csv", "summary.html", "marks.json"))
     inputs = [*plan.inputs, plan.problems_file, plan.overrides_file, *sources]

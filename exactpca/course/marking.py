@@ -4,11 +4,13 @@ from collections.abc import Mapping, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from exactpca.checking import Report
+from exactpca.checking import Report, Verdict
 from exactpca.course.answers import Answers, substance
 from exactpca.course.assignment import Item
 from exactpca.course.handout import Paper, Posed, checker_for
 from exactpca.course.people import digest
+
+_NO_HEADING = "there is no heading for it"
 
 
 class Concern(StrEnum):
@@ -43,7 +45,7 @@ def _checked(item: Item, posed: Posed, text: str) -> Judged:
     except Exception as error:  # whatever one answer does to the checker, the rest of the class is marked
         return Judged(None, Concern.UNDECIDED, f"the checker failed ({type(error).__name__})", None, answer)
     points = round(item.points * report.score, 2)
-    if report.verdict not in (Concern.UNREADABLE, Concern.UNDECIDED):
+    if report.verdict not in (Verdict.UNREADABLE, Verdict.UNDECIDED):
         return Judged(points, None, "", report, answer)
     cause = str(next(iter(report.problems), "a work limit was reached")).partition("\n")[0]
     return Judged(None, Concern(str(report.verdict)), f"{cause}; the rest earns {points:g}", report, answer)
@@ -81,13 +83,16 @@ def judge_question(item: Item, posed: Posed | None, handed_in: Mapping[str, Answ
     if any(answers.unread for answers in handed_in.values()):
         return Judged(None, Concern.UNREADABLE)
     is_headed = any(item.name in answers.texts for answers in handed_in.values())
-    return Judged(0.0, Concern.BLANK, "nothing is filled in" if is_headed else "there is no heading for it")
+    return Judged(0.0, Concern.BLANK, "nothing is filled in" if is_headed else _NO_HEADING)
 
 
 def judge_paper(paper: Paper, handed_in: Mapping[str, Answers]) -> dict[str, Judged]:
     judged = {item.name: judge_question(item, posed, handed_in) for item, posed in paper.questions}
     if all(one.concern == Concern.BLANK for one in judged.values()):  # most likely the wrong file
         return dict.fromkeys(judged, Judged(None, Concern.BLANK))
+    if any(one.concern == Concern.UNREADABLE for one in judged.values()):  # that may be a mistyped heading
+        lost = Judged(None, Concern.UNREADABLE, f"{_NO_HEADING}, and its answer may be in what could not be read")
+        return {name: lost if one.note == _NO_HEADING else one for name, one in judged.items()}
     return judged
 
 

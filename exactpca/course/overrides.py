@@ -34,6 +34,11 @@ def override(assignment: FilePath, student: str, question: str | int, points: fl
     """Set a student's mark for a question or for "total", and give their id. `points=None` takes it back.
 
     The next `grade` applies it, and shows the comment in the student's feedback.
+
+    >>> quiz = getfixture("tmp_path") / "quiz.toml"
+    >>> _ = quiz.write_text('question = [{ task = "charpoly", matrix = "2 1; 1 2" }]')
+    >>> override(quiz, "Bo", 1, 7.5, "One sign is wrong.")
+    'Bo'
     """
     plan = read_assignment(assignment)
     handout, _ = handed_out(plan)

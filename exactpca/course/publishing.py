@@ -83,6 +83,11 @@ def hand_out(
 
     `format` is "html", "latex", "markdown" or "pdf". Run again, it keeps everyone's problems and adds any new students.
     A question that was handed out can be changed only with `replace`.
+
+    >>> quiz = getfixture("tmp_path") / "quiz.toml"
+    >>> _ = quiz.write_text('question = [{ task = "charpoly", matrix = "2 1; 1 2" }]')
+    >>> sorted(path.name for path in hand_out(quiz).sheets.iterdir())
+    ['everyone.html', 'everyone.txt']
     """
     require_choice("format", format, tuple(SHEET_SUFFIXES))
     plan = read_assignment(assignment)

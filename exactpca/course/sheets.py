@@ -76,6 +76,10 @@ def _comment(text: str) -> str:
     return "# " + " ".join(text.split())
 
 
+def _bare(value: object) -> str:
+    return f"[{', '.join(map(_bare, value))}]" if isinstance(value, list) else str(value)
+
+
 def template(paper: Paper) -> str:
     """The answer file. Each comment starts with fixed words, so that no title or name can pass for a heading."""
     student = paper.student
@@ -83,8 +87,8 @@ def template(paper: Paper) -> str:
     lines += [f"# {_HOW_TO_TYPE}", "# Keep the headings, and save this as plain text.", "", f"Student: {student.id}"]
     for item, posed in paper.questions:
         if posed:
-            given = [f"{name} = {posed.options[name]}" for name in ("mean", "point", "k") if name in posed.options]
-            lines += ["", f"[{item.title}]", _comment(", ".join([f"For {item.task} of {posed.matrix}", *given]))]
+            given = [f"{key} = {_bare(posed.options[key])}" for key in ("mean", "point", "k") if key in posed.options]
+            lines += ["", f"[{item.title}]", _comment(", ".join([f"For {item.task} of {_bare(posed.matrix)}", *given]))]
             lines += [f"{name} = " for name in _names(checker_for(item, posed))]
     return "\n".join(lines) + "\n"
 

@@ -64,7 +64,7 @@ def _is_fit_data(X: Rows, request: Request, room: int) -> bool:
     if not all(sums) or (is_early and len(set(map(tuple, X))) < min(n, 8)):
         return False
     S = scatter(X, center=conventions.center) / conventions.divisor(n)
-    if not all(S[j, j] for j in range(request.width)) or not _is_mixed(S, room):
+    if not all(S[j, j] for j in range(len(sums))) or not _is_mixed(S, room):
         return False
     has_whole_mean = not any(total % n for total in sums)
     if request.task == "worksheet":
@@ -100,7 +100,8 @@ def is_fit(A: Rows, request: Request, room: int) -> bool:
             return False
         if not _is_mixed(G, room) or (_is_diagonal(H) and request.multiplicity < request.height):
             return False
-        return _has_spectrum(G, request, room) and (request.task != "worksheet" or _is_fit_data(A, request, room))
+        is_data = request.task == "worksheet"
+        return _has_spectrum(G, request, room) and (not is_data or _is_fit_data(request.samples_of(A), request, room))
     if request.task in GENERAL and (transposed(A) == A or not _is_connected(M)):
         return False
     return _is_mixed(M, room) and _has_spectrum(M, request, room)

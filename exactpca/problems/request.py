@@ -9,6 +9,7 @@ from exactpca.core.conventions import Conventions, require_choice, require_count
 from exactpca.core.errors import ExactPCAError
 from exactpca.core.limits import GENERATED_SAMPLES, GENERATED_SIZE
 from exactpca.core.names import DIFFICULTIES, TASKS
+from exactpca.problems.frames import Rows, transposed
 from exactpca.tasks.question import OPTIONS, pose, require_known
 
 SETTINGS = ("shape", "rank", "repeated", "difficulty", "defective", "complex")
@@ -49,6 +50,10 @@ class Request:
     def is_turned(self) -> bool:
         return self.task in DATA and self.conventions.samples == "columns"
 
+    def samples_of(self, A: Rows) -> Rows:
+        """A worksheet is built as it is shown, since its AᵀA matters too."""
+        return transposed(A) if self.task == "worksheet" and self.conventions.samples == "columns" else A
+
 
 def _shape(shape: Any) -> tuple[int, int]:
     if isinstance(shape, str) and (match := _SHAPE.fullmatch(shape)):
@@ -64,6 +69,8 @@ def _sides(task: str, shape: Any, conventions: Conventions, least: int) -> tuple
     """With one sample a row. The default shape grows to `least`, the size that the other settings need."""
     if shape is None:
         height, width = (5, 2) if task in DATA else _SHAPES.get(task, (2, 2))
+        if task == "worksheet" and conventions.samples == "columns":
+            height, width = width, height
         return max(height, least + (task in DATA)), max(width, least)
     height, width = _shape(shape)
     if task in DATA and conventions.samples == "columns":

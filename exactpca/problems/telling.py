@@ -46,8 +46,9 @@ def _recipes_differ(X: Rows, request: Request, *, correlation: bool) -> bool:
     right, *wrong = recipes(request.conventions, correlation=correlation)
     due = _followed(X, right, request, correlation)
     for recipe in wrong:
-        if correlation and recipe.mistakes == (Mistake.WRONG_DIVISOR,):
-            continue  # the divisor cancels in every correlation
+        is_same = correlation or recipe.divisor(len(X)) == right.divisor(len(X))
+        if is_same and recipe.mistakes == (Mistake.WRONG_DIVISOR,):
+            continue  # the divisor cancels in a correlation, and for two samples n − 1 is no division
         found = _followed(X, recipe, request, correlation)
         if not _differ(due, found):
             return False
@@ -117,7 +118,7 @@ def _gaussian_tells(S: Any, request: Request, question: Question) -> bool:
 def tells(A: Rows, request: Request, question: Question, room: int) -> bool:
     task = request.task
     if task in DATA or task == "worksheet":
-        X = transposed(A) if task == "worksheet" and request.conventions.samples == "columns" else A
+        X = request.samples_of(A)
         # A worksheet of rank 1 has correlations of ±1 whether it is centred or not.
         correlates = request.rank > 1 if task == "worksheet" else task == "correlation"
         correlates = correlates or request.conventions.standardize

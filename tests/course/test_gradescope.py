@@ -61,14 +61,20 @@ def test_the_two_scripts(course, root):
     for path in Path(sysconfig.get_path("purelib")).iterdir():
         if "exactpca" not in path.name and not path.name.startswith("pip"):
             (lent / path.name).symlink_to(path)
-    search = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    environment = os.environ | {"PYTHONPATH": str(lent), "PIP_NO_INDEX": "1", "PIP_NO_COMPILE": "0", "PATH": search}
+    # As on Gradescope's Ubuntu 22.04, python3 is too old, and apt-get brings a newer one.
+    tools = course.folder / "tools"
+    course.write("tools/python3", "#!/bin/sh\nexit 1\n").chmod(0o755)
+    course.write("tools/later", f'#!/bin/sh\nexec "{sys.executable}" "$@"\n').chmod(0o755)
+    course.write("tools/apt-get", f'#!/bin/sh\ncp -p "{tools}/later" "{tools}/python3.11"\n').chmod(0o755)
+    search = os.pathsep.join([str(tools), os.environ["PATH"]])
+    environment = os.environ | {"PYTHONPATH": str(lent), "PIP_NO_INDEX": "1", "PATH": search}
     course.write("autograder/submission/mine.py", RIGHT_CODE)
     subprocess.run([root / "source/setup.sh"], env=environment, check=True)
     subprocess.run([root / "run_autograder"], env=environment, check=True)
     found = json.loads(course.read("autograder/results/results.json"))
     assert scores(found) == [(0, "failed"), (6, "passed"), (10, "passed"), (5, "passed")]
     assert [test["visibility"] for test in found["tests"]].count("after_published") == 1
+    assert (tools / "python3.11").exists()
     assert list(root.glob("source/venv/lib/*/site-packages/exactpca/notation/grammar.lark"))
 
 

@@ -201,3 +201,18 @@ def test_several_processes_give_the_same_files(course, monkeypatch):
     course.grade(output=course.folder / "other", processes=2)
     for name in ("gradebook.csv", "summary.html", "feedback/s002.html"):
         assert course.read(f"other/{name}") == course.read(f"hw-marks/{name}")
+
+
+def test_an_answer_under_a_mistyped_heading_is_not_given_zero(course):
+    course.write("in/s001.txt", course.right.replace("[Question 2]", "Qestion 2"))
+    assert course.grade().to_dict()["marks"]["s001"]["2"] is None
+
+
+def test_the_marks_may_go_beside_the_submissions(course):
+    course.write("in/s001.txt", course.right)
+    assert course.grade(output=course.folder).totals["s001"] == 10
+
+
+def test_a_name_cannot_steer_the_terminal(course):
+    course.write("form.csv", "name,Q1\n\x1b[31mEve\x1b[2J,S = 1\n")
+    assert "\x1b" not in course.grade("form.csv").notices[0].note

@@ -218,3 +218,9 @@ def test_the_command(tmp_path):
     assert [r"\sqrt{15}" in path.read_text(encoding="utf-8") for path in (sheet, key)] == [False, True]
     refused = run("svd", "--shape", "3x2", "--rank", "3")
     assert (refused.exit_code, "rank at most 2" in refused.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("task", TASKS)
+def test_every_task_serves_a_course_with_other_conventions(task):
+    problem = ep.generate(task, seed=2, samples="columns", ddof=1, rotation=True, letters={"eigenvalues": "V"})
+    assert problem.check(problem.solve().answer).verdict == "correct"
