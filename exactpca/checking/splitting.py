@@ -21,7 +21,8 @@ _BLANKED = re.compile(
 )
 _NUMPY_RESULT = re.compile(r"\s*(\w+Result\().*(\))\s*", re.DOTALL)
 _MARK = re.compile(
-    r"(?P<open>[([{]|\\begin)|(?P<close>[])}]|\\end)|(?P<r>^\$[a-z]+[ \t]*$)|(?P<sign>(?:&[ \t]{0,9})?(?::=|<-|~=|[=≈]|:))"
+    r"(?P<open>[([{]|\\begin)|(?P<close>[])}]|\\end)|(?P<r>^\$[a-z]+[ \t]*$)"
+    r"|(?P<sign>(?:&[ \t]{0,9})?(?::=|<-|~=|[=≈]|:))"
     r"|(?P<boundary>\n|;|\\\\|(?<![0-9]),|,(?![0-9]{1,3}[ \t]*[=≈])|\band\b)",
     re.M,
 )

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from exactpca.cli import common
+from exactpca.cli.progress import showing_progress
 
 
 def _weights(ctx: click.Context, option: click.Parameter, text: str | None) -> dict[str, float] | None:
@@ -52,9 +53,11 @@ def command(
 
     if matrix == answer_file == "-":
         raise click.UsageError("only one of the matrix and the answer can come from standard input")
-    checker = Checker(task, common.matrix_argument(matrix), **options)
-    answer = read_text(answer_file)
-    result = checker.read(answer) if read_only else checker.check(answer)
-    common.emit(result.document(), "json" if as_json else format, output, inputs=[matrix, answer_file])
+    A, answer = common.matrix_argument(matrix), read_text(answer_file)
+    with showing_progress():
+        checker = Checker(task, A, **options)
+        result = checker.read(answer) if read_only else checker.check(answer)
+        document = result.document()
+    common.emit(document, "json" if as_json else format, output, inputs=[matrix, answer_file])
     if result.problems or getattr(result, "verdict", Verdict.CORRECT) is not Verdict.CORRECT:
         raise SystemExit(1)

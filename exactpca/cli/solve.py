@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from exactpca.cli import common
+from exactpca.cli.progress import showing_progress
 
 
 @click.command(cls=common.MatrixCommand, epilog=common.TASK_LIST)
@@ -35,5 +36,7 @@ def command(task: str, matrix: str, format: str | None, output: Path | None, fra
     """
     from exactpca.solutions import solve
 
-    solution = solve(task, common.matrix_argument(matrix), **common.given(options))
-    common.emit(solution.document(), format, output, fragment=fragment, inputs=[matrix])
+    A = common.matrix_argument(matrix)
+    with showing_progress():
+        document = solve(task, A, **common.given(options)).document()
+    common.emit(document, format, output, fragment=fragment, inputs=[matrix])

@@ -147,12 +147,10 @@ def test_what_is_printed_reads_back(entries, printer):
     assert all(is_zero(close(x - from_sympy(y), point)) for x, y in zip(found, entries, strict=True))
 
 
-@given(
-    st.lists(
-        st.lists(st.sampled_from(["1", "-20", "+3.5", ".25", "1e-3", "7/8", "4."]), min_size=2, max_size=2), min_size=1
-    ),
-    st.sampled_from([" ", ", ", ",", "\t"]),
-)
+NUMBERS = st.sampled_from(["1", "-20", "+3.5", ".25", "1e-3", "7/8", "4."])
+
+
+@given(st.lists(st.lists(NUMBERS, min_size=2, max_size=2), min_size=1), st.sampled_from([" ", ", ", ",", "\t"]))
 def test_the_shortcut_for_plain_numbers_agrees_with_the_grammar(rows, gap):
     text = ";".join(map(gap.join, rows))
     assert read(text) == read(f"1*[{text}]")
