@@ -15,6 +15,7 @@ from exactpca.algebra.places import Place
 from exactpca.algebra.radicals import positive_root
 from exactpca.algebra.terms import Term, number, surd
 from exactpca.notation.formula import Formula, formula, grid, join
+from exactpca.notation.typography import superscript
 from exactpca.notation.writer import DECIMAL_PLACES, SUM, Writer, Written, named, quotient
 from exactpca.notation.writing import bracketed, write_complex
 
@@ -22,6 +23,8 @@ DIGITS = 4
 MOST_LINES = 10
 """The rows or columns past which a matrix in the middle of some working is shortened."""
 _GUARD_DIGITS = 12
+_MOST_EXPONENT = 10**8
+"""Safely within what a `Decimal` holds on any platform."""
 _EDGE = 4
 
 
@@ -33,6 +36,10 @@ def rounded(value: Any, digits: int = DIGITS) -> Formula:
     """
     if isinstance(value, Term):
         value = approximate(value, 4 * (digits + _GUARD_DIGITS))
+    mantissa, _, exponent = value.real.mid_rad_10exp(digits + _GUARD_DIGITS)
+    if abs(exponent) > _MOST_EXPONENT and value.imag.is_zero():  # as is a density far from its mean
+        lead, _, power = f"{Decimal(str(mantissa)):.{digits - 1}e}".partition("e")
+        return formula("{}×10{}", lead.replace("-", "−"), superscript(exponent + int(power)))
     return write_complex(_decimal(value.real, digits), _decimal(value.imag, digits), digits)
 
 

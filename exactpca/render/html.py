@@ -96,6 +96,12 @@ def _math(formula: Formula, attributes: str = "") -> str:
     return f"<math{attributes}>{''.join(parts)}{_mathml(run, bool(parts))}</math>"
 
 
+def _displayed(chunk: Formula) -> str:
+    """A side that must break gets lines of its own. Its tail beside the next side would read as a false equation."""
+    terms = [_math(term, ' displaystyle="true"') for term in chunk.broken(_PHONE_LINE)]
+    return terms[0] if len(terms) == 1 else f"<div>{''.join(terms)}</div>"
+
+
 def _span(span: Span) -> str:
     match span:
         case Formula():
@@ -130,11 +136,8 @@ def _block(block: Block, depth: int) -> str:
         case Paragraph(text):
             return f"<p>{_inline(text)}</p>"
         case Equation(formula):
-            runs = (
-                "".join(_math(chunk, ' displaystyle="true"') for chunk in run.broken(_PHONE_LINE))
-                for run in formula.statements()
-            )
-            return '<div class="equation">' + "".join(f"<div>{run}</div>" for run in runs) + "</div>"
+            statements = ("".join(map(_displayed, statement.chunks())) for statement in formula.statements())
+            return '<div class="equation">' + "".join(f"<div>{run}</div>" for run in statements) + "</div>"
         case Bullets(items, lettered):
             start, end = ('<ol type="a">', "</ol>") if lettered else ("<ul>", "</ul>")
             return start + "".join(f"<li>{_inline(item)}</li>" for item in items) + end

@@ -105,8 +105,8 @@ class LatexRenderer:
             case Paragraph(text):
                 return _inline(text)
             case Equation(formula):
-                lines = ("\\allowbreak\n".join(map(_chunk, line.broken(_LINE))) for line in formula.lines(_LINE))
-                return "\\displayed{" + "\\par\n".join(lines) + "}"
+                runs = ("\\allowbreak\n".join(map(_chunk, line.broken(_LINE))) for line in formula.lines(_LINE))
+                return "\\displayed{" + "\\par\n".join(runs) + "}"
             case Bullets(items) if items:
                 entries = (f"\\item{f'[{mark}]' * bool(mark)} {_inline(item)}" for mark, item in block.marked)
                 return "\n".join([r"\begin{itemize}", *entries, r"\end{itemize}"])

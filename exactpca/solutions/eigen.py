@@ -83,6 +83,8 @@ def _eigenvectors(
         return {}
     found = values.eigenvalues(spectrum)
     blocks, rays = eigenspaces(work, G, found, columns, whole, orthogonal=spectrum.is_orthogonal)
+    if not spectrum.is_orthogonal and any(ray.numbers.variable for ray in rays.values()):
+        blocks.append(say("Putting each named root into its formula gives its eigenvector $vᵢ$."))
     freedom = "Any non-zero multiple of an eigenvector is one too, so choose one without fractions."
     pivots = "The symbols are taken to be such that no pivot is 0." if work.numbers.field.sample else None
     work.step("The eigenvectors", part, sentences(reason, freedom, pivots), blocks)

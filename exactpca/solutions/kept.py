@@ -6,6 +6,7 @@ from typing import Any
 from flint import acb, arb
 
 from exactpca.algebra.arrays import Array, Vector
+from exactpca.algebra.balls import ball
 from exactpca.algebra.decide import approximate
 from exactpca.algebra.functions import close
 from exactpca.algebra.terms import Term
@@ -30,7 +31,7 @@ def signs_against(kept: Array, columns: Sequence[Column]) -> list[bool] | None:
         return None
     flips = []
     for vector, balls in zip(kept.columns, column_balls(columns, _BITS), strict=False):
-        pairs = [(approximate(x, _BITS), acb(ball)) for x, ball in zip(vector, balls, strict=True)]
+        pairs = [(approximate(x, _BITS), acb(y)) for x, y in zip(vector, balls, strict=True)]
         same, opposite = all((x - y).contains(0) for x, y in pairs), all((x + y).contains(0) for x, y in pairs)
         if not (same or opposite):
             return None
@@ -46,6 +47,8 @@ def flipped(columns: Sequence[Column], flips: Sequence[bool]) -> list[Column]:
 
 def over_own_length(image: Vector, lengths: Sequence[Term], sample: Mapping[Any, Term]) -> Vector | None:
     """Av over whichever of the `lengths` it has, since a student's columns need not be in order. None if that is 0."""
-    size = arb(sum(abs(approximate(close(x, sample))) ** 2 for x in image)).sqrt()
-    length = min(lengths, key=lambda term: abs(abs(approximate(close(term, sample))) - size).mid())
-    return None if size.contains(0) else tuple(x / length for x in image)
+    squared = arb(sum((size := abs(ball(close(x, sample), _BITS))) * size for x in image))
+    if squared.contains(0):
+        return None
+    length = min(lengths, key=lambda term: abs(abs(ball(close(term, sample), _BITS)) - squared.sqrt()).mid())
+    return tuple(x / length for x in image)

@@ -121,7 +121,9 @@ def covariance(work: Working) -> None:
         None if by_hand else _LEFT_OUT,
     )
     working = chain(S, divisor.reciprocal() * (left * right), *links)
-    work.step("The covariance matrix", "covariance", reason, [*entries, work.result(working, S.value)])
+    work.step(
+        "The covariance matrix", "covariance", reason, [*entries, work.result(working, S.value, brief=work.is_terse)]
+    )
 
 
 def constant_features(work: Working) -> Text:

@@ -131,8 +131,8 @@ def pca_task(work: Working) -> None:
     name, P = work.letter("correlation") if standardize else S, work.letter("P")
     trace = trace_check(work, S, pca.moments.covariance, pca.spectrum) if not standardize and p <= MOST_LINES else None
     confirmed = say(
-        "Exact arithmetic confirms that ${}{}{} = I$, and that ${}{}{}{}$ is diagonal: the scores are uncorrelated.",
-        *(P, work.star, P, P, work.star, name, P),
+        "Exact arithmetic confirms that ${}{}{} = I$, and that ${}{}{}{}$ is diagonal{}.",
+        *(P, work.star, P, P, work.star, name, P, ": the scores are uncorrelated" * pca.conventions.center),
     )
     reason = say("A change to an orthonormal basis keeps the total variance, and this one removes all covariance.")
     work.step("Check", None, reason, [show(trace) if trace else None, confirmed, *figures.of_data(pca.moments, pca)])

@@ -32,7 +32,7 @@ from exactpca.notation.elements import Numbers
 from exactpca.notation.formula import Atom, Formula, Grid, formula, grid, join
 from exactpca.notation.writer import ATOM, POWER, PRODUCT, QUOTIENT, SUM, Written
 
-_LONGEST_ENDING = 24
+_LONGEST_ENDING = 14
 _WIDEST_ASIDE = 116
 """Arithmetic that does not fit on a line of its own helps nobody."""
 

@@ -288,7 +288,7 @@ def check(work: Working, svd: SVD) -> None:
     numbers, field, A = work.numbers, work.numbers.field, work.A
     U, V, star = work.letter("U"), work.letter("V"), work.star
     blocks: list[Block] = []
-    if _has_plain_layers(work, svd, svd.rank):
+    if _has_plain_layers(work, svd, svd.rank) and not work.is_terse:
         letters, outers = zip(*_layers(work, svd, svd.rank), strict=True)
         reason = prose("Multiplied out, the factors must give $A$ back.")
         blocks.append(show(chain(shown.total(letters), aside(shown.total(outers), 90), work.spelled(A), A)))

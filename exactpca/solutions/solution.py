@@ -34,6 +34,7 @@ _METHODS = {
     "gaussian": _Method(gaussian.gaussian_task, gaussian.answer),
     "worksheet": _Method(worksheet.worksheet, worksheet.answer),
 }
+_SMALL, _MOST_LINES = 4, 250
 _FOUND_WITH = {"D": "eigenvalues", "Vt": "V", "singular_values": "Sigma"}
 """The parts that have no step of their own."""
 
@@ -51,7 +52,16 @@ class Solution(Displayable):
         require_choice("via", via, (None, "AtA", "AAt"))
         if via and question.task not in ("svd", "low-rank"):
             raise ExactPCAError("via applies only to svd and low-rank")
-        work, method = Working(question, detail, via), _METHODS[question.task]
+        solution = cls._worked(Working(question, detail, via))
+        # Only a worksheet comes near the length that a small problem is allowed.
+        small = question.task == "worksheet" and detail == "outline" and max(question.source.shape) <= _SMALL
+        if small and solution.render().count("\n") >= _MOST_LINES:
+            return cls._worked(Working(question, detail, via, is_terse=True))
+        return solution
+
+    @classmethod
+    def _worked(cls, work: Working) -> "Solution":
+        question, detail, method = work.question, work.detail, _METHODS[work.question.task]
         if detail != "answer":
             method.work(work)
         steps = [replace(step, label=step.label or f"{number}.") for number, step in enumerate(work.steps, start=1)]

@@ -51,6 +51,8 @@ class Working:
     via: Via | None = None
     kept: Mapping[str, Array] = field(default_factory=dict)
     """A student's accepted matrices, which later steps build on."""
+    is_terse: bool = False
+    """Whether to save lines by not writing out the matrices that are multiplied."""
     steps: list[Step] = field(default_factory=list)
 
     @cached_property
@@ -84,7 +86,7 @@ class Working:
 
     def spelled(self, matrix: Shown) -> Shown | None:
         """With its entries written out, if they are few and short."""
-        return shown.matrix(self.numbers, matrix.value) if self.by_hand(matrix.value) else None
+        return shown.matrix(self.numbers, matrix.value) if self.by_hand(matrix.value) and not self.is_terse else None
 
     def product(self, left: Shown, right: Shown) -> Shown | None:
         """With both matrices written out, if that is short."""

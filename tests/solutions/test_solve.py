@@ -56,10 +56,24 @@ def test_the_worksheet_of_the_syllabus():
     assert "AᵀA = 3S + 3μμᵀ" in solution.render()
 
 
+def test_a_long_worksheet_saves_lines(monkeypatch):
+    matrix = "82/3 31/3 -2/3 2; 26/3 11 -16/3 -2/3; -10/3 -10/3 19 -26/3; 0 -10/3 -46/3 28/3"
+    assert 230 < len(ep.solve("worksheet", matrix).render().splitlines()) <= 250
+    monkeypatch.setattr("exactpca.solutions.solution._MOST_LINES", 230)
+    assert len(ep.solve("worksheet", matrix).render().splitlines()) <= 230
+
+
 def test_the_answer_is_the_apis():
     answer, svd = ep.solve("svd", "3 2 2; 2 3 -2").answer, ep.svd("3 2 2; 2 3 -2")
     assert (answer["U"], answer["Sigma"], answer["V"]) == (svd.U, svd.Sigma, svd.V)
     assert ep.solve("eig", "1 2; 3 4").answer["P"] == ep.eig("1 2; 3 4").vectors
+
+
+@pytest.mark.parametrize("problem", PROBLEMS[::9], ids=name)
+def test_the_checker_accepts_the_answer(problem):
+    task, matrix, options = problem
+    asked = {option: value for option, value in options.items() if option != "via"}
+    assert ep.check(task, matrix, ep.solve(task, matrix, **options).answer, **asked).verdict == "correct"
 
 
 def test_three_levels_of_detail():
@@ -96,6 +110,7 @@ def test_an_svd_goes_through_the_smaller_product_unless_told():
         ("covariance", "0.1 0.2; 0.4 0.7", {}, "(0.1 + 0.4)/2 = 0.25"),
         ("pca", A, {"letters": {"covariance": "Q", "P": "F"}}, "det(Q − λI)"),
         ("eigh", "2 1; 1 2", {"letters": {"P": "Φ"}}, "A = ΦΛΦᵀ"),
+        ("gaussian", "1", {"point": [10**12]}, "×10⁻²¹⁷¹⁴⁷²⁴⁰⁹⁵¹⁶²⁵⁹¹³⁸²⁵⁵⁶⁵"),
         ("svd", "1 i; 0 1", {}, "A = UΣV*"),
     ],
 )
@@ -167,6 +182,8 @@ def test_working_keeps_a_students_signs():
 
 
 def test_working_keeps_a_students_basis():
+    swapped = sympy.Matrix([[-2, 1], [1, 2]]) / sympy.sqrt(5)
+    assert "u₂ = [√35/35; 3√35/35; √35/7]" in continued("svd", A, "U", {"V": swapped})
     turned = sympy.Matrix([[3, -4], [4, 3]]) / 5
     assert "u₁ = [4/5; 3/5],  u₂ = [3/5; −4/5]" in continued("svd", "0 2; 2 0", "U", {"V": turned})
     assert "[3/5 −4/5; −3/5 4/5; 4/5 3/5; −4/5 −3/5]" in continued(
@@ -195,6 +212,7 @@ def test_the_command(tmp_path):
     assert r"\frac{40}{3}" in (tmp_path / "out.md").read_text(encoding="utf-8")
     assert (tmp_path / "out-1.svg").exists()
     assert run(group, ["solve", "pca", str(data), "-o", str(data)]).exit_code == 2
+    assert "Complete the basis" in run(group, ["solve", "gram-schmidt", A, "--complete"]).output
     assert run(group, ["solve", "eig", A]).exit_code == 2
 
 

@@ -22,6 +22,7 @@ from exactpca.render import Block
 from exactpca.render.wording import say, show
 
 _WIDEST_VECTOR = 76
+ONE_FORMULA = "One formula gives the eigenvector at each root:"
 MOST_DEGREE = 6
 """Past this degree, a vector of polynomials in λ is too long to be of use."""
 
@@ -204,6 +205,7 @@ def column_by_column(
         else:
             return
     if definitions:
+        yield say(ONE_FORMULA)
         yield show(*definitions.values())
     yield show(*equations)
     if weighted:

@@ -237,4 +237,4 @@ def whole_columns(numbers: Numbers, eigen: Eigen) -> list[Block]:
         if vector is None:
             return []
         equations.append(formula("{} = {}", indexed("v", j), vector))
-    return [show(*group) for group in (definitions, equations) if group]
+    return [say(rays.ONE_FORMULA), show(*definitions), show(*equations)] if definitions else [show(*equations)]
