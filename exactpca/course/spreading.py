@@ -1,11 +1,14 @@
 """One piece of work for each student, on every core when the class is large."""
 
+import gc
+import os
 import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from itertools import chain, islice
-from multiprocessing import get_context
+from multiprocessing import get_context, parent_process
+from threading import Thread
 from typing import TypeVar
 
 from exactpca.core.progress import report
@@ -18,13 +21,26 @@ _PER_PROCESS = 40
 """Starting a process costs about as much as marking this many students."""
 
 
+def _serve_parent() -> None:
+    """Ctrl-C is for the parent to handle. If the parent is killed, a worker would otherwise wait for ever."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(200_000)  # sympy's many lasting objects are not worth scanning again and again
+
+    def end_with_parent() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    Thread(target=end_with_parent, daemon=True).start()
+
+
 def _all(work: Callable[[Job], Result], batch: list[Job]) -> list[Result]:
     return list(map(work, batch))
 
 
 def _in_processes(work: Callable[[Job], Result], jobs: Iterator[Job], processes: int) -> Iterator[list[Result]]:
     """Only a few batches are under way at once, where `Executor.map` would hold the whole class."""
-    pool = ProcessPoolExecutor(processes, get_context("spawn"), signal.signal, (signal.SIGINT, signal.SIG_IGN))
+    pool = ProcessPoolExecutor(processes, get_context("spawn"), _serve_parent)
     waiting: deque[Future[list[Result]]] = deque()
     try:
         while batch := list(islice(jobs, _BATCH)):
