@@ -16,6 +16,7 @@ from exactpca.core import limits
 from exactpca.core.errors import ExactPCAError
 
 BITS_PER_DIGIT = 3.3219
+_MOST_EVALUATED_SIZE = 40
 _SYMPY_FUNCTIONS = {
     "abs": sympy.Abs,
     "sign": sympy.sign,
@@ -115,7 +116,8 @@ def _converted(term: Term) -> sympy.Expr:
             return args[0] ** term.data
         case "root_of":
             return SymbolicRoot(term.data, *args)
-    return _SYMPY_FUNCTIONS[term.op](args[0])
+    # sympy takes seconds to look for a simpler form of a long argument's sign or size, and finds none.
+    return _SYMPY_FUNCTIONS[term.op](args[0], evaluate=term.size < _MOST_EVALUATED_SIZE)
 
 
 def to_matrix(array: Array) -> sympy.ImmutableMatrix:

@@ -66,22 +66,32 @@ def echelon_basis(field: Field, vectors: Sequence[Vector]) -> list[Vector]:
     return [row[::-1] for row in reversed(rows)]
 
 
+def solve(field: Field, square: list[Vector], right: list[Vector]) -> Matrix:
+    """The X with `square`·X = `right`, both given as rows. The square must not be singular."""
+    reduced = field.matrix([[*a, *b] for a, b in zip(square, right, strict=True)]).rref()[0]
+    return field.matrix([[reduced[i, len(square) + j] for j in range(len(right[0]))] for i in range(len(square))])
+
+
 def orthogonalize(field: Field, vectors: Sequence[Vector], weights: Weights = None) -> list[Vector]:
-    """Gram-Schmidt without the normalising. A vector that depends on those before it is left out."""
+    """Gram-Schmidt without the normalising. A vector that depends on those before it is left out.
+
+    Each projection is solved for afresh from the inputs. Adding up the projections onto the earlier results would
+    bring in the product of all their denominators.
+    """
     kept: list[Vector] = []
-    whole: list[Vector] = []
-    """Those kept, with their denominators cleared, which makes the products far cheaper."""
-    rows: list[Vector] = []
+    inputs: list[Vector] = []
+    gram: list[Vector] = []
     for index, vector in enumerate(vectors):
         progress.report("Gram-Schmidt", index, len(vectors))
         if len(kept) == len(vector):
             break
-        if kept:
-            shares = (field.matrix(rows) * column(field, vector)).transpose()
-            vector = (field.matrix([vector]) - shares * field.matrix(whole)).entries()
-        if any(vector):
-            kept.append(vector)
-            whole.append((field.matrix([vector]) / field.content(vector)).entries())
-            row = covector(field, whole[-1], weights)
-            rows.append((field.matrix([row]) / field.dot(row, whole[-1])).entries())
+        row = (field.matrix([covector(field, vector, weights)]) * field.matrix([*inputs, vector]).transpose()).entries()
+        products = [[field.conjugate(x)] for x in row[:-1]]
+        rest = vector
+        if any(row[:-1]):
+            rest = (field.matrix([vector]) - solve(field, gram, products).transpose() * field.matrix(inputs)).entries()
+        if any(rest):
+            kept.append(rest)
+            inputs.append(vector)
+            gram = [*(old + new for old, new in zip(gram, products, strict=True)), row]
     return kept

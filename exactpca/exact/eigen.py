@@ -69,6 +69,9 @@ class Eigen(Record):
         """Relations such as b ≠ 0, under which a symbolic result holds."""
         return assumptions.gathered(self.source.embedding, assumptions.of_spectrum(self.spectrum, self.columns))
 
+    def _inputs(self) -> tuple[Any, ...]:
+        return self.matrix, self.is_orthonormal, self.conventions
+
     def verify(self) -> tuple[str, ...]:
         """The defining identities, each proved exactly. Raises `VerificationError` if one fails."""
         A, held = self.source.matrix, []

@@ -17,6 +17,7 @@ from exactpca.core import gaussians
 from exactpca.core.conventions import Conventions, Samples
 from exactpca.core.errors import ExactPCAError
 from exactpca.exact import assumptions, enclosures, proof
+from exactpca.exact.bases import solve
 from exactpca.exact.columns import root_at
 from exactpca.exact.eigen import Eigen, eigh, require_hermitian
 from exactpca.exact.layout import over_field, plus_row, sample_rows
@@ -94,8 +95,7 @@ class Gaussian(Record):
         """Σ⁻¹ over the field of the entries."""
         self._require_full_rank("inverse")
         field, S = self.source.field, self.source.matrix
-        joined = field.matrix([[*a, *b] for a, b in zip(S.tolist(), field.identity_like(S).tolist(), strict=True)])
-        return field.matrix([row[S.nrows() :] for row in joined.rref()[0].tolist()])
+        return solve(field, S.tolist(), field.identity_like(S).tolist())
 
     @cached_property
     def inverse(self) -> sympy.ImmutableMatrix:
@@ -182,6 +182,9 @@ class Gaussian(Record):
     def sample(self, n: int, seed: Any = None) -> Any:
         """`n` random samples, as a numpy array since they have no exact form. The same seed gives the same ones."""
         return self.numeric().sample(n, seed)
+
+    def _inputs(self) -> tuple[Any, ...]:
+        return self.mean, self.covariance, self.conventions
 
     def verify(self) -> tuple[str, ...]:
         """The defining identities, each proved exactly. Raises `VerificationError` if one fails."""

@@ -158,6 +158,9 @@ class PCA(Record):
         filtered = plus_row(outside @ kept if outside else kept, list(map(field.term, self.moments.mean)))
         return to_matrix(self.moments.laid_out(filtered))
 
+    def _inputs(self) -> tuple[Any, ...]:
+        return self.mean, self.scale, self.covariance, self.count, self.conventions
+
     def verify(self) -> tuple[str, ...]:
         """The defining identities, each proved exactly. Raises `VerificationError` if one fails."""
         moments, field, held = self.moments, self.moments.field, []

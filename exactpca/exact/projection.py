@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from exactpca.algebra.arrays import Array
 from exactpca.algebra.fields import Field, Matrix
 from exactpca.algebra.terms import ONE
-from exactpca.exact.bases import covector
+from exactpca.exact.bases import covector, solve
 from exactpca.exact.columns import Column
 from exactpca.exact.direction import Direction
 from exactpca.inputs.exact import terms_of
@@ -40,9 +40,7 @@ def project(field: Field, X: Matrix, columns: Sequence[Column]) -> Array:
         vectors = [vector for direction in whole for vector in direction.coordinates.transpose().tolist()]
         basis = field.matrix(vectors).transpose()
         rows = [covector(field, vector, whole[0].weights) for vector in vectors]
-        gram = (field.matrix(rows) * basis).tolist()
-        solved = field.matrix([[*a, *b] for a, b in zip(gram, rows, strict=True)]).rref()[0]
-        rational = X * basis * field.matrix([row[len(rows) :] for row in solved.tolist()])
+        rational = X * basis * solve(field, (field.matrix(rows) * basis).tolist(), rows)
     result = terms_of(field, rational)
     for column in columns:
         if column.direction not in whole:

@@ -23,15 +23,34 @@ class Record(Displayable):
 
         return document(self)
 
+    def _inputs(self) -> tuple[Any, ...]:
+        """What settles the whole result, since the conventions leave no choice."""
+        raise NotImplementedError
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and isinstance(other, Record) and self._inputs() == other._inputs()
+
+    def __hash__(self) -> int:
+        return hash(self._inputs())
+
+    def _views(self) -> dict[str, Any]:
+        """Those that have been read, each with the property that builds it."""
+        found = {
+            name: getattr(type(self), name, None)
+            for name, x in vars(self).items()
+            if isinstance(x, sympy.Basic | tuple)
+        }
+        return {name: view for name, view in found.items() if isinstance(view, cached_property)}
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Views are left out: sympy would work each one through again as it was unpickled."""
+        views = self._views()
+        return {name: value for name, value in vars(self).items() if name not in views}
+
     def _require_true_views(self) -> None:
         """Whatever has been read from the record must still be what its stored form gives."""
-        for name, shown in list(vars(self).items()):
-            view = getattr(type(self), name, None)
-            if (
-                isinstance(view, cached_property)
-                and isinstance(shown, sympy.Basic | tuple)
-                and view.func(self) != shown
-            ):
+        for name, view in self._views().items():
+            if view.func(self) != vars(self)[name]:
                 raise VerificationError(f"{name} is not what was computed")
 
 

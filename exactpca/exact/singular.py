@@ -119,6 +119,9 @@ class SVD(Record):
         """The sum of the first `k` terms σᵢuᵢvᵢ*: a best approximation of rank at most `k`."""
         return to_matrix(self.truncated_terms(k))
 
+    def _inputs(self) -> tuple[Any, ...]:
+        return self.matrix, self.conventions
+
     def verify(self) -> tuple[str, ...]:
         """The defining identities, each proved exactly. Raises `VerificationError` if one fails.
 

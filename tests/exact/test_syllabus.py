@@ -118,3 +118,11 @@ def test_rotation_flips_the_last_column():
     result = ep.svd("1 0; 0 2; 0 0", rotation=True)
     assert (result.U.det(), result.V.det(), result.U * result.Sigma * result.Vt) == (1, 1, result.matrix)
     assert result.verify()
+
+
+@pytest.mark.parametrize("routine", [ep.eig, ep.eigh, ep.svd, ep.pca, lambda S: ep.Gaussian([0, 0], S)])
+def test_records_pickle_and_compare_by_value(routine):
+    record = routine("2 1; 1 3")
+    assert repr(pickle.loads(pickle.dumps(record))) == repr(record)
+    assert pickle.loads(pickle.dumps(record)) == record != routine("2 1; 1 4")
+    assert len({record, routine([[2, 1], [1, 3]])}) == 1
