@@ -88,6 +88,23 @@ def test_single_precision_gets_the_same_verdict(name):
     assert audit(bug.task, right.in_single(bug.function)).verdict == bug.verdict
 
 
+def test_a_tie_that_is_only_rounded_is_hard():
+    def eigh(A):
+        return np.diag(A), np.ones_like(A)
+
+    with pytest.raises(LawError, match="nearly tied"):
+        replay("eigh", eigh, [[1, 1e-19], [1e-19, 1]])
+    with pytest.raises(LawError, match="fail: orthonormality"):
+        replay("eigh", eigh, [[1, 0], [0, 1]])
+
+
+def test_a_slip_that_breaks_the_bounds_is_still_named():
+    report = audit("correlation", bugs.divides_by_variances, seed=1)
+    assert [(found.law, found.mistake) for found in report.findings] == [
+        (law, "variance-for-deviation") for law in ("correlation", "bounds")
+    ]
+
+
 def test_half_precision_does_not_loosen_the_tolerance():
     assert audit("svd", lambda A: [part.astype(np.float16) for part in np.linalg.svd(A)]).verdict != "pass"
 

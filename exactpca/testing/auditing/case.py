@@ -16,6 +16,8 @@ GRADED, NEAR_TIES = "a graded spectrum", "nearly tied values"
 
 _ORDINARY = (2.0**-4, 2.0**13)
 """The sizes of the numbers in a textbook. A fixed threshold or jitter does little harm among them."""
+_TIE_BITS = 24
+"""A change in this binary place splits a tie visibly even at second order, since its square is above ε."""
 _LEAST_GAP = 2.0**-6
 """At this relative gap, a thousand steps of power iteration still give seven digits."""
 
@@ -107,4 +109,8 @@ class Case:
         distinct = np.unique(np.abs(self.values[self.values != 0])) ** (0.5 if self.options.task == "pca" else 1)
         if len(distinct) and distinct[-1] > most_ratio * distinct[0]:
             return GRADED
+        # Values that round alike need not be equal. Among entries with bits to spare they are taken to be.
+        has_ties = len(distinct) < np.count_nonzero(self.values)
+        if has_ties and np.any((whole := self.A * 2.0**_TIE_BITS) != whole.round()):
+            return NEAR_TIES
         return NEAR_TIES if np.any(np.diff(distinct) < _LEAST_GAP * distinct[1:]) else None

@@ -99,7 +99,7 @@ def _candidates(law: str, options: Options, traits: Traits) -> Iterator[Diagnosi
 
 
 def _is_right_after(repair: Repair, slip: Recipe | None, traits: Traits, case: Case, outcome: Outcome) -> bool:
-    """Order apart, every law must hold after the repair: a code is given only where it is the whole story."""
+    """A code is given only where it is the whole story. Order is a story of its own, and a slip has no bounds."""
     if slip:
         case = replace(case, slip=slip)
     if not outcome.parts or not case.is_admissible:
@@ -112,7 +112,7 @@ def _is_right_after(repair: Repair, slip: Recipe | None, traits: Traits, case: C
     except (ValueError, IndexError):  # the shapes do not allow this repair
         return False
     breaches = judge(case, Outcome(parts), traits)
-    return all(breach.miss < Miss.WRONG for name, breach in breaches.items() if name != "order")
+    return all(breach.miss < Miss.WRONG for name, breach in breaches.items() if name not in ("order", "bounds"))
 
 
 def _has_right_values(traits: Traits, case: Case, outcome: Outcome) -> bool:
