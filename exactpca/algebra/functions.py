@@ -155,6 +155,13 @@ def function(name: str, argument: Term) -> Term:
         return _cosine_of_turn(half_turns if name == "cos" else fmpq(1, 2) - half_turns)
     if name == "exp" and (half_turns := _half_turns(-IMAGINARY_UNIT * argument)) is not None:
         return turn(half_turns)
+    if name == "exp" and (mirror := conjugate(argument)) is not argument:
+        # Only real values of exp, sin and cos can be compared exactly.
+        if mirror.key == (-argument).key:
+            angle = -IMAGINARY_UNIT * argument
+            return function("cos", angle) + IMAGINARY_UNIT * function("sin", angle)
+        if argument.op == "surd":
+            return function("exp", real := real_part(argument)) * function("exp", argument - real)
     if name == "log" and not argument.is_open:
         if is_zero(argument):
             raise ZeroDivisionError

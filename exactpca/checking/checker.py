@@ -113,7 +113,7 @@ class Checker:
         results = mark(Sheet(world, rules, self._gather(placed)))
         if point:
             where = join(
-                ", ", [formula("{} = {}", write(self._symbols[name].data), shown(x, True)) for name, x in point.items()]
+                ", ", [formula("{} = {}", write(self._symbols[name].data), shown(x)) for name, x in point.items()]
             )
             for result in results.values():
                 if result.notes and result.verdict is Verdict.INCORRECT:

@@ -11,6 +11,7 @@ from exactpca.checking.roundings import Reading
 from exactpca.checking.shown import shown
 from exactpca.checking.verdicts import Fault, Match, Note
 from exactpca.core.mistakes import Mistake
+from exactpca.notation.typography import superscript
 from exactpca.notation.values import size_text
 from exactpca.render import Text, prose
 
@@ -65,17 +66,31 @@ class Fixed:
                 return Fault([], [Note(f"It has degree {typed[1] - 1}, but should have degree {first.shape[1] - 1}.")])
             several = f"have {first.shape[1]} entries" if first.shape[1] > 1 else "be one number"
             return wrong_shape(typed, several if first.is_flat else f"be {size_text(first.shape)}")
+        if self.is_polynomial and self._is_multiple(reading):
+            return Fault(
+                [], [Note("It has the right roots, but a determinant starts with ±1. An equation needs its = 0.")]
+            )
         target, misses = min(((x, list(islice(reading.misses(x), 1000))) for x in candidates), key=lambda x: len(x[1]))
+        if len(target.entries) > 1 and _are_mirrored(reading, target, misses):
+            misses = misses[:1]
         notes = [wrong_entry(reading, target, i, j, self._name(target, j)) for i, j in misses[:_MOST_LISTED]]
         if len(misses) > _MOST_LISTED:
             notes.append(Note("More entries are wrong too."))
-        slip = len(target.entries) > 1 and (len(misses) == 1 or _are_mirrored(reading, target, misses))
+        slip = len(target.entries) > 1 and len(misses) == 1
         return Fault([Mistake.ENTRY_SLIP] if slip else [], notes)
+
+    def _is_multiple(self, reading: Reading) -> bool:
+        lead = reading.exact[0, 0]
+        return not is_zero(lead) and next(reading.misses(self.values[0].scaled(lead)), None) is None
 
     def _name(self, target: Array, j: int) -> str:
         if not self.is_polynomial:
             return ""
-        return f"The coefficient of degree {power}" if (power := target.shape[1] - 1 - j) else "The constant term"
+        return (
+            f"The coefficient of λ{superscript(power) if power > 1 else ''}"
+            if (power := target.shape[1] - 1 - j)
+            else "The constant term"
+        )
 
 
 def _are_mirrored(reading: Reading, target: Array, misses: list[tuple[int, int]]) -> bool:

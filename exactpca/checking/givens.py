@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import compress, count, pairwise
 
-from exactpca.algebra.arrays import Array
+from exactpca.algebra.arrays import Array, Vector
 from exactpca.algebra.polynomials import symbol_names
 from exactpca.checking.entries import Entry
 from exactpca.checking.labels import LIST_PARTS, VECTOR_PARTS
@@ -27,8 +27,11 @@ class Given:
     """Whether an item was left out before one that is given."""
     broken: list[Note] = field(default_factory=list)
     """The links of its chains that do not hold."""
-    working: list[Array] = field(default_factory=list)
+    working: list["Given"] = field(default_factory=list)
     """Items or a list given beside the whole. They must be right, but need not have its order or its scale."""
+    letter: str = ""
+    inverse: Array | None = None
+    """P⁻¹, as given beside P."""
 
 
 def _has_decimals(array: Array) -> bool:
@@ -62,28 +65,30 @@ def _resolved(links: Sequence[Array], given: Given, is_list: bool) -> Array:
     return chosen
 
 
-def _items(entries: Iterable[tuple[Entry, Array]], part: str, given: Given) -> Array | None:
-    found: dict[int, list[Array]] = {}
+def _groups(entries: Iterable[tuple[Entry, Array]], part: str) -> list[dict[int, Vector]]:
+    """The items by index. Another letter starts another group, as does an index that comes again."""
+    groups: dict[tuple[str, int], dict[int, Vector]] = {}
     for entry, value in entries:
         if part in VECTOR_PARTS:
-            columns = [value.entries] if 1 in value.shape else value.rows if value.is_list else value.columns
-            items = [Array([column], flat=True) for column in columns]
+            items = [value.entries] if 1 in value.shape else list(value.rows if value.is_list else value.columns)
         else:
-            items = [Array([[x]], flat=True) for x in value.entries]
-        indices = entry.label.indices or range(len(found) + 1, len(found) + 1 + len(items))
+            items = [(x,) for x in value.entries]
+        letter = entry.label.letter if part in VECTOR_PARTS else ""
+        before = len(groups.get((letter, 0), ()))
+        indices = entry.label.indices or range(before + 1, before + 1 + len(items))
         if len(items) not in (1, len(indices)):
-            given.problem = ExactPCAError(
-                f"item {indices[0]} of {part} holds {len(items)} values; give each its own name"
-            )
-            return None
+            raise ExactPCAError(f"item {indices[0]} of {part} holds {len(items)} values; give each its own name")
         for index, item in zip(indices, items * (len(indices) // len(items)), strict=True):
-            found.setdefault(index, []).append(item)
-    values = [_resolved(found[index], given, False).entries for index in sorted(found)]
-    given.has_gap = max(found) > len(found)
-    if len(set(map(len, values))) > 1:
-        given.problem = ExactPCAError(f"the vectors of {part} differ in length")
-        return None
-    return Array.of_columns(values) if part in VECTOR_PARTS else Array([[x for (x,) in values]], flat=True)
+            again = next(k for k in count() if index not in groups.get((letter, k), ()))
+            groups.setdefault((letter, again), {})[index] = item
+    return list(groups.values())
+
+
+def _joined(group: dict[int, Vector], part: str) -> Array:
+    items = [group[index] for index in sorted(group)]
+    if len(set(map(len, items))) > 1:
+        raise ExactPCAError(f"the vectors of {part} differ in length")
+    return Array.of_columns(items) if part in VECTOR_PARTS else Array([[x for (x,) in items]], flat=True)
 
 
 def _gather(part: str, entries: list[Entry]) -> Given:
@@ -93,19 +98,28 @@ def _gather(part: str, entries: list[Entry]) -> Given:
     )
     is_list = part in LIST_PARTS
     values = [(entry, _resolved(entry.links, given, is_list)) for entry in entries if entry.links]
+    given.inverse = next((value for entry, value in values if entry.label.is_inverse), None)
+    values = [x for x in values if not x[0].label.is_inverse]
     small = [x for x in values if not x[0].label.indices and (x[1].shape == (1, 1) if is_list else 1 in x[1].shape)]
     repeats = small if len(small) > 1 and (is_list or part in VECTOR_PARTS) else []  # λ = 3, then λ = 1
-    items = [x for x in values if x[0].label.indices or x in repeats]
-    wholes = [x for x in values if x not in items]
-    itemised = _items(items, part, given) if items else None
+    is_item = [bool(entry.label.indices or (entry, value) in repeats) for entry, value in values]
+    wholes = [x for x, item in zip(values, is_item, strict=True) if not item]
+    try:
+        groups = _groups(compress(values, is_item), part)
+        # Of several groups the last whole one is the answer, as u₁, u₂ are after v₁, v₂.
+        main = None if wholes else max(reversed(groups), key=len, default=None)
+        given.working = [Given(_joined(group, part)) for group in groups if group is not main]
+        if main:
+            given.terms, given.is_itemised, given.has_gap = _joined(main, part), not repeats, max(main) > len(main)
+    except ExactPCAError as error:
+        given.problem = given.problem or error
     if wholes:
-        matrices = [value for entry, value in wholes if not is_list or entry.label.is_matrix or 1 not in value.shape]
-        lists = [value for _, value in wholes if value not in matrices]
-        given.terms = _resolved(matrices or lists[:1], given, is_list)
-        given.working = [*lists[not matrices :], *([itemised] if itemised else [])]
-        given.has_gap = False
-    else:
-        given.terms, given.is_itemised = itemised, not repeats
+        if part == "gram":  # AᵀA and AAᵀ may both be given
+            same, given.letter = wholes[:1], wholes[0][0].label.letter
+        else:
+            same = [x for x in wholes if not is_list or x[0].label.is_matrix or 1 not in x[1].shape] or wholes[:1]
+        given.terms = _resolved([value for _, value in same], given, is_list)
+        given.working += [Given(x[1], letter=x[0].label.letter) for x in wholes if not any(x is y for y in same)]
     return given
 
 

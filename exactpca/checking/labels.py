@@ -15,7 +15,7 @@ IGNORED = ""
 
 _WORDS = {
     "charpoly": "characteristicpolynomial characteristicequation polynomial",
-    "eigenvalues": "eigenvalue values eigvals evals variances variance w",
+    "eigenvalues": "eigenvalue values eigvals evals variances variance latent w",
     "P": "eigenvectors eigenvector vectors eigvecs evecs components component principalcomponents loadings coeff",
     "Q": "basis orthonormalbasis",
     "mean": "means meanvector xbar",
@@ -40,8 +40,11 @@ _ITEMS = {
     "U": "u",
     "mean": "μ m",
 }
-_IGNORED = {"name", "student", "studentid", "id", "date", "email"}
+_IGNORED = {"name", "student", "studentid", "id", "date", "email", "n", "k"}
 _TRANSPOSE = re.compile(r"\^?\(?[TH†*'⊤]\)?$|\.T$|\^?[th]$|transposed?$")
+_NORM = re.compile(r"(?:‖|\\?\|\|?)A-\w~?\w?(?:‖|\\?\|\|?)[F2]?")
+_INVERSE = re.compile(r"\^?\(?-1\)?$|inv$")
+_DECORATION = re.compile(r"\([AX]\)$|(?<=[ΣSCRμ])(?:~|[AXx]|XX)$|(?<=d)M$")
 _INDEXED = re.compile(r"(.+?)([0-9]{1,3}(?:,[0-9]{1,3})*|±|\+|-)")
 _OF_MATRIX = re.compile(r"(?<=[a-z])of(?:the)?(?:A|S|R|T|Σ|X|AtA|AAt|covariance|matrix)$")
 _POLYNOMIAL = re.compile(r"(?:det\(|\|)(?:A-\w\*?I\w?|\w\*?I\w?-A)[)|]|[pPχfcq]A?\([^\W\d]\)")
@@ -58,13 +61,16 @@ class Label(NamedTuple):
     """Of single items, from 1."""
     is_transposed: bool = False
     is_squared: bool = False
+    is_inverse: bool = False
     is_matrix: bool = False
     """Whether it names the diagonal matrix of the eigenvalues, whose order is a claim about P."""
+    letter: str = ""
+    """Of an item; or for a Gram matrix, AtA or AAt if it says which."""
 
 
 def _squeezed(name: str) -> str:
     """Without spaces, braces and underscores, with Greek letters for their names, and AtA for AᵀA."""
-    name = unicodedata.normalize("NFKC", name).replace("−", "-")
+    name = unicodedata.normalize("NFKC", re.sub("[⁻²³¹]+", r"^\g<0>", name)).replace("−", "-")
     name = re.sub(r"\\(?:tilde|bar|overline|hat)\s*\{?(\w)\}?", lambda m: m[1] + "~", name)
     name = re.sub("(?<![A-Za-z])[A-Za-z]+", lambda word: GREEK.get(word[0], word[0]), name)
     name = re.sub("[\u0302-\u0305]", "~", unicodedata.normalize("NFD", name))
@@ -121,13 +127,22 @@ class Labels:
             return None
         name = _squeezed(text if plain else Source(text).text)
         if (part := self._whole(name)) is not None:
-            return Label(part, is_matrix=part == "eigenvalues" and len(name) == 1 and name.isupper())
+            is_matrix = part == "eigenvalues" and len(name) == 1 and name.isupper()
+            return Label(part, is_matrix=is_matrix, letter=name if name in ("AtA", "AAt") else "")
+        if self.task == "low-rank" and _NORM.fullmatch(name):
+            return Label("error")
+        if "Sigma" in self.parts and (square := re.fullmatch(r"σ([1-9][0-9]?)\^2", name)):
+            return Label("eigenvalues", (int(square[1]),))
         if self.task == "gaussian" and re.fullmatch(r"[dDΔ]M?\^?2|mahalanobissquared", name):
             return Label("mahalanobis", is_squared=True)
+        if (bare := _INVERSE.sub("", name)) != name and self._whole(bare) == "P":
+            return Label("P", is_inverse=True)
+        if (bare := _DECORATION.sub("", name)) != name and (part := self._whole(bare)):
+            return Label(part)
         bare = _TRANSPOSE.sub("", name)
         if bare != name and (part := self._whole(bare)) in VECTOR_PARTS:
             return Label(str(part), is_transposed=True)
         if (item := _INDEXED.fullmatch(bare)) and (part := self.items.get(item[1].lower().rstrip("~"))):
             indices = {"±": (1, 2), "+": (1,), "-": (2,)}.get(item[2]) or tuple(map(int, item[2].split(",")))
-            return Label(part, indices) if all(indices) else None
+            return Label(part, indices, letter=item[1]) if all(indices) else None
         return None

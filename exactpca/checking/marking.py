@@ -1,11 +1,12 @@
 """Walks the parts of one answer in order, and gives each its verdict."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from exactpca.algebra.arrays import Array, inner
+from exactpca.algebra.arrays import TERMS, Array, Vector, inner
 from exactpca.algebra.decide import Undecided, approximate, is_zero, work_limit
+from exactpca.algebra.functions import close
 from exactpca.algebra.terms import ZERO
 from exactpca.checking.columns import Companion
 from exactpca.checking.derivations import Routes
@@ -14,12 +15,15 @@ from exactpca.checking.givens import Given
 from exactpca.checking.lists import Values
 from exactpca.checking.roundings import COARSE, NOISE, Reading, exact_reading, readings, within
 from exactpca.checking.sheet import Order, Result, Sheet
+from exactpca.checking.statements import NOT_DIAGONALIZABLE
 from exactpca.checking.targets import target_of
+from exactpca.checking.variants import variants
 from exactpca.checking.vectors import Vectors
 from exactpca.checking.verdicts import Fault, Match, Note, Target, Verdict, worst
 from exactpca.checking.worlds import World
 from exactpca.core.errors import ExactPCAError
 from exactpca.core.mistakes import Mistake
+from exactpca.tasks.keys import UNDEFINED
 from exactpca.tasks.slips import Recipe, recipes
 
 JUDGING_WORK, EXPLAINING_WORK = 4e9, 1e9
@@ -28,6 +32,7 @@ JUDGING_WORK, EXPLAINING_WORK = 4e9, 1e9
 _UNWORKABLE = (ExactPCAError, ZeroDivisionError, OverflowError)
 """What working from a student's own values, or by a wrong recipe, may run into."""
 _DATA_PARTS = ("mean", "centered", "covariance", "correlation")
+_DENIALS = {NOT_DIAGONALIZABLE: "The matrix is diagonalizable.", UNDEFINED: "It is defined."}
 _TOO_COARSE = Note("It is rounded too coarsely to tell. Give more digits.")
 
 
@@ -55,7 +60,8 @@ class _Part:
         self.readings = list(readings(terms, sheet.rules.tolerance, free_scale=free_scale))
 
     def _target(self, world: World, order: Order | None) -> Target:
-        return target_of(self.name, self.sheet, world, order, self.given.is_itemised)
+        partial = self.given.is_itemised or self.name in ("scores", "explained")
+        return target_of(self.name, self.sheet, world, order, partial)
 
     def _first_match(self, target: Target) -> tuple[Match, Reading] | None:
         allowed = self.readings[:1] if self.sheet.rules.exact else self.readings
@@ -65,23 +71,22 @@ class _Part:
         result = Result(Verdict.CORRECT, follows=follows)
         if reading.is_coarse:
             result.verdict, result.notes = Verdict.IMPRECISE, [_TOO_COARSE]
-        if not match.is_whole and not (self.name == "eigenvalues" and self._multiplicities_follow()):
+        if not match.is_whole and self._must_be_whole():
             result.verdict = Verdict.INCOMPLETE
-            result.notes.append(
-                Note("What is given is right, but some of it is missing. List each repeated value again.")
-            )
+            repeats = " List a repeated value as often as it occurs." * (self.name == "eigenvalues")
+            result.notes.append(Note(f"What is given is right, but some of it is missing.{repeats}"))
         return result
 
-    def _multiplicities_follow(self) -> bool:
-        """Distinct eigenvalues suffice beside a P with a column for each repeat, and in the working of an SVD."""
-        if not isinstance(self.target, Values) or len(self.readings[0].exact.entries) < len(
-            self.sheet.world.spectrum.roots
-        ):
-            return False
-        if len(self.sheet.world.spectrum.roots) == 1 or "eigenvalues" not in self.sheet.rules.parts:
+    def _must_be_whole(self) -> bool:
+        """Not if it was not asked for. Distinct eigenvalues suffice beside a P with a column for each repeat."""
+        parts, givens = self.sheet.rules.parts, self.sheet.givens
+        if self.name not in parts:
+            return self.name == "singular_values" and "Sigma" in parts and "Sigma" not in givens
+        distinct = len(self.sheet.world.spectrum.roots) if self.name == "eigenvalues" else 0
+        if not distinct or len(self.readings[0].exact.entries) < distinct:
             return True
-        P = self.sheet.givens["P"].terms if "P" in self.sheet.givens else None
-        return P is not None and P.shape[0] == P.shape[1]
+        P = givens["P"].terms if "P" in givens else None
+        return distinct > 1 and (P is None or P.shape[0] != P.shape[1])
 
     def _record(self, target: Target, slots: list[set[int]] | None, culprit: str | None = None) -> None:
         """Pass the part's order on to those that must keep it."""
@@ -100,6 +105,8 @@ class _Part:
             and len(set().union(*slots)) == len(self.sheet.world.spectrum.roots)
         ):
             return
+        if culprit and isinstance(target, Vectors) and self.order:
+            return  # the order of the right values stands
         order = target.order if isinstance(target, Values) else target.frame.order
         known = Order.of(slots, order, culprit)
         earlier = self.sheet.orders.get(self.group) if isinstance(target, Vectors) else None
@@ -232,6 +239,10 @@ class _Part:
             ):
                 yield recipe
 
+    def _is_variant(self, recipe: Recipe, world: World) -> Match | None:
+        others = variants(self.name, self.sheet, world) if len(recipe.mistakes) == 1 else []
+        return next(filter(None, map(Fixed(others).match, self.readings)), None) if others else None
+
     def by_recipe(self) -> Result | None:
         """If a usual mistake gives this value. A part that carries on an earlier part's mistake follows through."""
         made = {result.recipe: name for name, result in self.sheet.results.items() if result.recipe}
@@ -240,7 +251,9 @@ class _Part:
             with suppress(*_UNWORKABLE):
                 world = World(self.question, recipe=recipe)
                 target = self._target(world, self.wrong_order or self.order if recipe in made else None)
-                if match := next(filter(None, map(target.match, self.readings)), None):
+                if match := next(filter(None, map(target.match, self.readings)), None) or self._is_variant(
+                    recipe, world
+                ):
                     self._record(target, match.slots)
                     base = made.get(recipe)
                     if base and not (
@@ -298,16 +311,23 @@ def _lacks(name: str, sheet: Sheet) -> tuple[str, ...]:
     """What may be said of a part that has no value, or no full one."""
     question = sheet.question
     if name == "P" and question.task == "eig" and not question.eigen.is_diagonalizable:
-        return "not diagonalizable", "undefined"
+        return NOT_DIAGONALIZABLE, UNDEFINED
     if name == "correlation" and not all(question.moments.variances):
-        return ("undefined",)
+        return (UNDEFINED,)
     if name in ("inverse", "mahalanobis", "density") and question.gaussian.rank < question.source.shape[0]:
-        return ("undefined",)
+        return (UNDEFINED,)
     return ()
 
 
-def _working_holds(name: str, sheet: Sheet, terms: Array) -> Result:
-    target = target_of(name, sheet, sheet.world, partial=True)
+def _are_equal(vector: Vector, others: Sequence[Vector]) -> bool:
+    return any(len(x) == len(vector) and _is_zero(Array([vector]) - Array([x])) for x in others)
+
+
+def _working_holds(name: str, sheet: Sheet, given: Given) -> Result:
+    terms = given.terms or Array([])
+    if name == "Q" and all(_are_equal(v, sheet.question.source.terms.columns) for v in terms.map(close).columns):
+        return Result(Verdict.CORRECT)  # the inputs, restated
+    target = target_of(name, replace(sheet, givens=sheet.givens | {name: given}), sheet.world, partial=True)
     if isinstance(target, Vectors):
         target = replace(target, orthonormal=False, ordered=False, companion=None, counts=[len(target.frame.order)])
     elif isinstance(target, Values):
@@ -319,24 +339,41 @@ def _working_holds(name: str, sheet: Sheet, terms: Array) -> Result:
     return Result(Verdict.INCORRECT, fault.mistakes, fault.notes)
 
 
+def _inverse_holds(P: Array, inverse: Array, is_exact: bool) -> Result:
+    """The inverse of a rounded P may have been worked from more digits than are shown, so it need only be near."""
+    with suppress(*_UNWORKABLE):
+        if P.shape == inverse.shape == P.shape[::-1]:
+            found = list(readings(inverse))
+            product, identity = exact_reading(P @ found[0].exact), Fixed([TERMS.identity_like(P)])
+            if identity.match(product if is_exact and len(found) == 1 else within(product, COARSE / 2)):
+                return Result(Verdict.CORRECT)
+    return Result(Verdict.INCORRECT, notes=[Note("What is given as its inverse is not.")])
+
+
 def _mark(name: str, sheet: Sheet, given: Given) -> Result:
     if given.problem:
         verdict = Verdict.UNDECIDED if isinstance(given.problem, Undecided) else Verdict.UNREADABLE
         return Result(verdict)
     lacks = _lacks(name, sheet)
     if given.statement and given.statement not in lacks:
-        return Result(Verdict.INCORRECT, notes=[Note(f"It is not true that it is {given.statement}.")])
+        return Result(Verdict.INCORRECT, notes=[Note(_DENIALS[given.statement])])
     if given.terms is None:
-        return Result(Verdict.CORRECT, is_exact=True)
-    if lacks == ("undefined",) and (name != "correlation" or not sheet.question.has_correlation):
-        return Result(Verdict.INCORRECT, notes=[Note("No value can be right here.", "It is undefined.")])
+        return Result(Verdict.CORRECT, is_exact=True) if given.statement else Result(Verdict.INCOMPLETE)
+    if name == "correlation" and given.statement:  # the entries that are undefined were read as 0
+        question = replace(sheet.question, conventions=replace(sheet.question.conventions, undefined=0))
+        sheet = replace(sheet, world=World(question))
+    elif lacks == (UNDEFINED,) and (name != "correlation" or not sheet.question.has_correlation):
+        return Result(
+            Verdict.INCORRECT, notes=[Note("Check what this divides by.", "That is zero, so it is undefined.")]
+        )
     if given.has_gap:
-        loose = _working_holds(name, sheet, given.terms)
+        loose = _working_holds(name, sheet, given)
         return Result(Verdict.INCOMPLETE, notes=[Note("An item is missing.")]) if loose.is_right else loose
     result = _Part(name, sheet, given, given.terms).mark()
     extras = [Result(Verdict.INCORRECT, notes=given.broken)] if given.broken else []
     if result.is_right:
-        extras += [_working_holds(name, sheet, terms) for terms in given.working]
+        extras += [_working_holds(name, sheet, other) for other in given.working]
+        extras += [_inverse_holds(sheet.own[name], given.inverse, result.is_exact)] if given.inverse else []
     for extra in extras:
         if not extra.is_right:
             verdict = worst([result.verdict, extra.verdict])

@@ -34,6 +34,8 @@ from exactpca.render.nodes import spans
 from exactpca.render.text import plain
 from exactpca.tasks.question import Question
 
+_IN_COVARIANCE = {Mistake.WRONG_DIVISOR, Mistake.NOT_CENTERED, Mistake.ROWS_COLUMNS_SWAPPED}
+
 
 def _as_read(name: str, given: Given | None) -> Formula | None:
     if given is None or given.terms is None:
@@ -159,8 +161,15 @@ class Report(Displayable):
             for name, part in self.parts.items()
             if name in self.kept and part.given and part.given.terms
         }
+        step = first.name
+        if (
+            self.question.task == "pca"
+            and step not in ("mean", "centered", "scores")
+            and set(first.mistakes) & _IN_COVARIANCE
+        ):
+            step = "centered"
         try:
-            return [Section("The working from the first wrong step", working_from(self.question, first.name, kept))]
+            return [Section("The working from the first wrong step", working_from(self.question, step, kept))]
         except ExactPCAError as error:
             return [Paragraph(f"There is no working to show: {error}.")]
 

@@ -22,6 +22,8 @@ _OWN_LAST_PLACE = 100
 """A whole number from here up has three digits, and so may be a rounding by itself."""
 _EDGE = 2.0**-44
 """Of an interval's radius. Offsets are known to 52 bits, so this keeps a value on the edge outside."""
+_WIDEST = 1000
+"""Of a part's largest entry. An interval wider than this, as that of 0e9, is no rounding of anything."""
 _MOST_CORNERS = 3
 
 
@@ -85,7 +87,7 @@ def _relative(term: Term, unit: arb) -> complex:
 def exact_reading(terms: Array) -> Reading:
     exact = terms.map(close)
     largest = max((abs(approximate(entry, 50)).mid() for entry in exact.entries), default=arb())
-    return Reading(exact, tuple((None,) * len(row) for row in exact.rows), largest or arb(1))
+    return Reading(exact, tuple((None,) * len(row) for row in exact.rows), largest if largest > 0 else arb(1))
 
 
 def _shifted(entry: Term, steps: dict[int, int]) -> Term:
@@ -127,8 +129,17 @@ def _is_whole(entry: Term) -> bool:
     return entry.op == "surd" and entry.data.keys() <= {1, -1} and all(c.q == 1 for c in entry.data.values())
 
 
+def _sizes(terms: Array, exact: Reading) -> list[list[float]]:
+    """For each entry, the largest entry of the vector that it stands in."""
+    by_row, (m, n) = terms.is_flat or terms.is_list, terms.shape
+    sizes = [
+        max(abs(exact.relative(x)) for x in vector) for vector in (exact.exact.rows if by_row else exact.exact.columns)
+    ]
+    return [[sizes[i if by_row else j] for j in range(n)] for i in range(m)]
+
+
 def rounded_readings(terms: Array, exact: Reading, free_scale: bool) -> list[Reading]:
-    """With the coarse decimals still exact, and then with those as roundings too, if there are any."""
+    """With the coarse decimals as fine as the finest, and then as they are, if there are any."""
     carried = {
         (i, j): _carried(entry, exact.exact[i, j], exact.largest)
         for i, row in enumerate(terms.rows)
@@ -137,14 +148,12 @@ def rounded_readings(terms: Array, exact: Reading, free_scale: bool) -> list[Rea
     }
     finest = min((step for box in carried.values() for step in (box.real, box.imaginary) if step), default=NOISE)
     any_size = any(not is_zero(entry) for entry in exact.exact.entries)
-    by_row = terms.is_flat or terms.is_list
-    vectors = (exact.exact.rows if by_row else exact.exact.columns) if free_scale else ()
-    sizes = [max(abs(exact.relative(entry)) for entry in vector) for vector in vectors]
+    sizes = _sizes(terms, exact) if free_scale else None
 
     def box_at(i: int, j: int, coarse: bool) -> Box | None:
         # Else one long eigenvector would make the roundings of a short one wide enough to hold any direction.
-        size = sizes[i if by_row else j] if free_scale else 1
-        noise, most = NOISE * size, min(COARSE, size / 2) * (1 + _EDGE) * any_size
+        size = sizes[i][j] if sizes else 1
+        noise, most = NOISE * size * any_size, min(COARSE, size / 2) * (1 + _EDGE) * any_size
         entry = terms[i, j]
         if entry.is_open:
             box = carried[i, j]
@@ -155,7 +164,10 @@ def rounded_readings(terms: Array, exact: Reading, free_scale: bool) -> list[Rea
             return None
         box = Box(box.offset, box.real or finest, box.imaginary or finest)
         if not coarse and max(box.real, box.imaginary) > most:
-            box = Box(0, *(step if step <= most else 0 for step in (box.real, box.imaginary)))
+            # Floats and their printers drop the zero of 0.50.
+            box = Box(0, *(step if step <= most else finest * (finest <= most) for step in (box.real, box.imaginary)))
+        if not (0 < box.real + box.imaginary + noise < _WIDEST):
+            return None
         if entry.is_open and _is_adjusted(entry, carried[i, j]):
             return box if box.real else None
         return Box(box.offset, max(box.real, noise), max(box.imaginary, noise))
@@ -166,10 +178,14 @@ def rounded_readings(terms: Array, exact: Reading, free_scale: bool) -> list[Rea
     return found if fine == coarse else [*found, replace(exact, boxes=coarse, is_coarse=True)]
 
 
+def _evenly(radius: float) -> Box:
+    radius = min(radius, 1e100) * (1 + 4 * _EDGE) + NOISE / 10
+    return Box(0, radius, radius)
+
+
 def within(reading: Reading, radius: float) -> Reading:
     """Every entry to this tolerance, in units of the largest, the edge included."""
-    box = Box(0, *[radius * (1 + 4 * _EDGE) + NOISE / 10] * 2)
-    return replace(reading, boxes=tuple((box,) * len(row) for row in reading.boxes), is_coarse=False)
+    return replace(reading, boxes=tuple((_evenly(radius),) * len(row) for row in reading.boxes), is_coarse=False)
 
 
 def readings(terms: Array, tolerance: Term | None = None, *, free_scale: bool = False) -> Iterator[Reading]:
@@ -181,6 +197,13 @@ def readings(terms: Array, tolerance: Term | None = None, *, free_scale: bool = 
     """
     yield (exact := exact_reading(terms))
     if tolerance is not None:
-        yield within(exact, exact.relative(tolerance).real)
+        reading = within(exact, radius := exact.relative(tolerance).real)
+        if free_scale:  # else any short enough vector would pass
+            shrunk = [
+                [_evenly(radius * min(1.0, size * float(exact.largest))) for size in row]
+                for row in _sizes(terms, exact)
+            ]
+            reading = replace(reading, boxes=tuple(map(tuple, shrunk)))
+        yield reading
     elif any(entry.is_open for entry in terms.entries):
         yield from rounded_readings(terms, exact, free_scale)

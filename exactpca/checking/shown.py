@@ -44,6 +44,8 @@ def shown(term: Term, rounded: bool = False) -> Formula:
             return formula("…")
         as_typed = substitute(term, lambda x: Term("symbol", (), sympy.Float(_typed(x))) if x.op == "decimal" else x)
         return write(to_sympy(as_typed))
+    if closed.rational is not None and closed.rational.q > 100 and 10**12 % closed.rational.q == 0 and not term.is_open:
+        return write_decimal(to_sympy(closed), 4 if rounded else 24)
     whole = closed.rational is not None and closed.rational.q == 1
     if _is_tidy(closed) and (whole or not (rounded or term.is_open)):
         return write(to_sympy(closed))

@@ -6,19 +6,21 @@ from typing import NamedTuple
 from exactpca.checking.labels import Label, Labels
 from exactpca.notation.source import Source
 
-STATEMENTS = {
-    "not diagonalizable": re.compile(
-        r"(?:(?:A|it|the matrix)\s+is\s*)?"
-        r"(?:(?:not|non|n't)[\s-]*diagonali[sz]able|defective|cannot be diagonali[sz]ed)",
-        re.I,
-    ),
-    "undefined": re.compile(r"(?:(?:it\s+)?is\s+)?(?:undefined|not\s+defined|does\s+not\s+exist|DNE)", re.I),
-}
+_NAME = r"[^\W\d][^=\n]{0,30}="
 _BLANKED = re.compile(
-    r"\#[^\n]*|^[ \t]*%[^\n]*|^[ \t]*(?:\(?[a-g]\)|[-*•](?=[ ]+[^\W\d][^=\n]{0,30}=))(?=[ \t])"
-    r"|^[ \t]*>>+|^eigen\(\) decomposition$",
-    re.M,
+    rf"""\#.* | ^[ \t]*%.* | ^eigen\(\)\ decomposition$
+    |(?<=[0-9])\.\.\.(?![ ]*\n[ ]*[-0-9]) | \((?:to[ ])?[0-9]{{1,2}}[ ]?(?:s\.?f|d\.?p)\.?\)
+    |^[ \t]*>+[ \t].{{0,200}}\b(?:eig|svd|cov|cor|pca|prcomp)\w*\(.* | ^[ \t]*>>+
+    |^[ \t]*(?:\(?[a-g]\)|(?:[-*•]|\(?[0-9]{{1,2}}[.)])(?=[ ]+{_NAME}))(?=[ \t])
+    |\b(?:[Ff]or|[Ss]o|[Hh]ence|[Tt]hus|[Tt]hen|[Tt]herefore|[Ww]here|[Ww]ith)(?=,?[ ]+{_NAME}),?""",
+    re.MULTILINE | re.VERBOSE,
 )
+_ARROW = re.compile("[→⇒⟹⟶∴]|=>|->")
+_ANGLED = re.compile(r"<([^<>\n=]{1,200},[^<>\n=]{1,200})>")
+_POLYNOMIAL = re.compile(r"\s*[-(0-9 ]*[λxt](?:\s*(?:\^|\*\*|[²³⁴])|[^=]{0,60}\)\s*[(^²³])[^=\n]*")
+_MATRIX_MARK = re.compile(r"(?P<open>\[|\\begin)|(?:\]|\\end\{\w+\})(?:/√?\w+)?[ ]?[*@]?")
+_ROW_BREAK = re.compile(r"[;\n]|\\\\|\],")
+_RELATION = re.compile(r"(?P<open>[([{]|\\begin)|(?P<close>[])}]|\\end)|(?:&[ \t]{0,9})?(?:~=|==?|≈|~(?![\\&]))")
 _NUMPY_RESULT = re.compile(r"\s*(\w+Result\().*(\))\s*", re.DOTALL)
 _MARK = re.compile(
     r"(?P<open>[([{]|\\begin)|(?P<close>[])}]|\\end)|(?P<r>^\$[a-z]+[ \t]*$)"
@@ -43,8 +45,8 @@ def _blank(match: re.Match[str]) -> str:
 
 
 def without_remarks(text: str) -> str:
-    """Comments, list marks and numpy's wrapper become spaces, so that every place stays where it was."""
-    text = _BLANKED.sub(_blank, text)
+    """Comments, prompts, list marks and linking words become spaces, so that every place stays where it was."""
+    text = _ANGLED.sub(r"(\1)", _ARROW.sub(lambda arrow: ";".ljust(len(arrow[0])), _BLANKED.sub(_blank, text)))
     if result := _NUMPY_RESULT.fullmatch(text):
         return " " * result.end(1) + text[result.end(1) : result.start(2)] + " " * (len(text) - result.start(2))
     return text
@@ -52,7 +54,7 @@ def without_remarks(text: str) -> str:
 
 def _last_word_label(text: str, start: int, end: int, labels: Labels) -> tuple[Label, int] | None:
     """The λ2 of `λ1 = 3 λ2 = 1`."""
-    found = re.compile(r"(?<=[\w)\]])\s+([^\W\d]\S*)\s*$").search(text, max(start, end - 30), end)
+    found = re.compile(r"(?<=[0-9)\]])\s+([^\W\d]\S*)\s*$").search(text, max(start, end - 30), end)
     label = found and labels.find(found[1], plain=True)
     return (label, found.start(1)) if found and label and label.part and label.part != "charpoly" else None
 
@@ -86,10 +88,18 @@ def split(source: Source, labels: Labels) -> list[Span]:
                 label is None or not label.part or label.part == "charpoly" or label.part in ("gram", "AtA", "AAt")
             )
             if after_sign and label is None and heads and heads[-1].label != Label("charpoly"):
-                label, at = _last_word_label(text, run, mark.start(), labels) or (None, at)
+                last = _last_word_label(text, run, mark.start(), labels)
+                label, at = (
+                    last
+                    if last and all(head.name != text[last[1] : mark.start()].strip() for head in heads[-50:])
+                    else (None, at)
+                )
                 in_chain, name = label is None, text[at : mark.start()]
-            is_name = label or (re.fullmatch(r"\s*[^\W\d][\w ]{0,40}", name) and text[run - 1 : run] in ("", "\n"))
-            if is_name and not in_chain:
+            starts_line = not after_sign and text[run - 1 : run] in ("", "\n", ";")
+            if starts_line and not label and "charpoly" in labels.parts and _POLYNOMIAL.fullmatch(name):
+                heads.append(Span(Label("charpoly"), "", at, at, 0))
+                shares.append(False)
+            elif (label or (starts_line and re.fullmatch(r"\s*[^\W\d].{0,40}", name))) and not in_chain:
                 shares.append(bool(heads) and after_sign and not text[heads[-1].start : at].strip())
                 heads.append(Span(label, name.strip(), at, mark.end(), 0, mark[0][-1] == "≈" or "~" in mark[0]))
         run, after_sign = mark.end(), kind == "sign"
@@ -104,9 +114,35 @@ def split(source: Source, labels: Labels) -> list[Span]:
     return spans + done[::-1]
 
 
+def links_of(text: str, start: int, end: int, approximate: bool) -> list[tuple[int, int, bool]]:
+    """The stretches between equals signs, each with whether ≈ stands before it."""
+    links, depth = [], 0
+    for mark in _RELATION.finditer(text, start, end):
+        if mark.lastgroup:
+            depth += 1 if mark.lastgroup == "open" else -1
+        elif not depth:
+            links += [(start, mark.start(), approximate)] if text[start : mark.start()].strip() else []
+            start, approximate = mark.end(), mark[0][-1] == "≈" or "~" in mark[0]
+    return [*links, (start, end, approximate)]
+
+
+def three_factors(text: str, start: int, end: int) -> list[tuple[int, int]]:
+    """The stretches of a product of three matrices, if some link of the chain is one."""
+    for first, last, _ in links_of(text, start, end, False):
+        factors, depth = [], 0
+        for mark in _MATRIX_MARK.finditer(text, first, last):
+            depth += 1 if mark["open"] else -1
+            if not depth:
+                factors.append((first, mark.end() - (mark[0][-1] in "*@")))
+                first = mark.end()
+        if len(factors) == 3 and _ROW_BREAK.search(text, *factors[1]):
+            return [*factors[:2], (factors[2][0], last)]
+    return []
+
+
 def trimmed(text: str, start: int, end: int) -> tuple[int, int]:
     """Without the space and punctuation that part one entry from the next."""
     value = text[start:end]
-    while (shorter := value.rstrip(" \t\n,;&\\").removesuffix(" and")) != value:
+    while (shorter := value.rstrip(" \t\n,;:&\\").removesuffix(" and")) != value:
         value = shorter
     return start, start + len(value)

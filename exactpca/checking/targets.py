@@ -14,6 +14,7 @@ from exactpca.checking.lists import Values
 from exactpca.checking.roundings import Reading
 from exactpca.checking.sheet import SVD_TASKS, Order, Sheet
 from exactpca.checking.shown import shown
+from exactpca.checking.variants import with_unit_diagonal
 from exactpca.checking.vectors import Vectors
 from exactpca.checking.verdicts import Fault, Match, Target
 from exactpca.checking.worlds import World
@@ -121,7 +122,11 @@ def _share_target(sheet: Sheet, world: World, order: Order | None) -> Target:
     for scale in (number(1), number(100)):
         values = [scale * share for share in shares]
         slots = order and order.slots(indices)
-        targets.append(Values(values, indices, counts, "r", "a share of the variance", sheet.rules.ordered, slots))
+        targets.append(
+            Values(
+                values, indices, counts, "r", "a share of the variance", sheet.rules.ordered, slots, may_be_partial=True
+            )
+        )
         if k:
             targets.append(single(total(values[index] for index in indices[:k])))
     return AnyOf(targets)
@@ -161,9 +166,8 @@ def _moment_target(part: str, sheet: Sheet, world: World) -> Fixed:
     if part == "covariance":
         return Fixed([world.covariance.terms, *([world.correlation] if standardize else [])])
     R = world.correlation
-    if world.recipe and not world.recipe.rooted:  # everyone knows that the diagonal is 1
-        return Fixed([R, Array([number(1) if i == j else x for j, x in enumerate(r)] for i, r in enumerate(R.rows))])
-    return Fixed([R])
+    # A constant feature's correlation with itself is as undefined as the rest, so 1 will do there too.
+    return Fixed([R, with_unit_diagonal(R)] if world.is_true and not all(world.moments.variances) else [R])
 
 
 def _approximation_target(sheet: Sheet) -> Target:
@@ -194,7 +198,8 @@ def target_of(part: str, sheet: Sheet, world: World, order: Order | None = None,
         case "mean" | "centered" | "covariance" | "correlation":
             return _moment_target(part, sheet, world)
         case "gram" | "AtA" | "AAt":
-            pairs = [(field.adjoint(A), A)] * (part != "AAt") + [(A, field.adjoint(A))] * (part != "AtA")
+            named = sheet.givens[part].letter if part == "gram" else part
+            pairs = [(field.adjoint(A), A)] * (named != "AAt") + [(A, field.adjoint(A))] * (named != "AtA")
             height = terms.shape[0] if (terms := sheet.givens[part].terms) else 0
             fitting = [pair for pair in pairs if pair[0].nrows() == height] or [min(pairs, key=lambda x: x[0].nrows())]
             return Fixed([terms_of(field, left * right) for left, right in fitting])

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from flint import fmpq, fmpq_poly
 
 from exactpca.algebra import functions
-from exactpca.algebra.arrays import Array
+from exactpca.algebra.arrays import Array, dot
 from exactpca.algebra.balls import ball
 from exactpca.algebra.decide import spend
 from exactpca.algebra.expressions import BITS_PER_DIGIT, from_sympy_root
@@ -17,6 +17,8 @@ from exactpca.algebra.terms import IMAGINARY_UNIT, ONE, Term
 from exactpca.core import limits
 from exactpca.core.errors import ExactPCAError
 from exactpca.notation.values import Value, as_array, beside, bounded, quotient, scalar, stack
+
+_MOST_DETERMINANT_SIZE = 5
 
 
 class Keyword(NamedTuple):
@@ -82,6 +84,17 @@ def identity(size: Value) -> Array:
     if not order:
         raise ExactPCAError("the matrix is empty")
     return _diagonal((ONE,) * order, (order, order))
+
+
+def _determinant(value: Value) -> Term:
+    """By cofactors, since the entries may hold symbols."""
+    rows = as_array(value).rows
+    if not len(rows) == len(rows[0]) <= _MOST_DETERMINANT_SIZE:
+        raise ExactPCAError(f"det takes a square matrix of up to {_MOST_DETERMINANT_SIZE} rows")
+    if len(rows) == 1:
+        return rows[0][0]
+    minors = (_determinant(Array(row[:j] + row[j + 1 :] for row in rows[1:])) for j in range(len(rows)))
+    return bounded(dot((-x if j % 2 else x for j, x in enumerate(rows[0])), minors))
 
 
 def _zeros(*sizes: Value) -> Array:
@@ -169,6 +182,7 @@ CONSTRUCTORS: dict[str, Callable[..., Value]] = {
     **dict.fromkeys(("span", "Span"), _span),
     "matrix": _matrix,
     "zeros": _zeros,
+    "det": _determinant,
     "complex": lambda real, imaginary: scalar(real) + IMAGINARY_UNIT * scalar(imaginary),
     "transpose": lambda value: as_array(value).transpose(),
     "cbind": _columns,

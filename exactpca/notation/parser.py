@@ -75,7 +75,7 @@ def _postfix(value: Value, kind: str | Term) -> Value:
     if kind == "degrees":
         return degrees(values.scalar(value))
     if kind == "percent":
-        return values.multiply(value, number(fmpq(1, 100)))
+        return values.multiply(values.as_rounding(values.scalar(value)), number(fmpq(1, 100)))
     if isinstance(value, Term):
         return value if kind == "transpose" else conjugate(value)
     return value.transpose() if kind == "transpose" else value.adjoint()
@@ -156,5 +156,5 @@ def parse(items: Iterable[Item]) -> Value:
     try:
         return _parser().parse(items)  # type: ignore[return-value]
     except UnexpectedToken as error:
-        reasons = {"_CLOSE": "something is missing after this", "RELATION": "an equals sign has no meaning here"}
-        raise Fault(reasons.get(error.token.type, "something is missing before this"), error.token.start_pos) from None
+        side = "after" if error.token.type == "_CLOSE" else "before"
+        raise Fault(f"something is missing {side} this", error.token.start_pos) from None

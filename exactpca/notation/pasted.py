@@ -6,6 +6,7 @@ from exactpca.notation.tokens import NUMBER
 
 _CELL = re.compile(rf"[-+]?{NUMBER}(?:[-+]{NUMBER}[ij])?")
 _MATLAB_SCALE = re.compile(r"\s*1\.0*e([-+][0-9]{1,3})\s*\*[ \t]*\n")
+_SCALE = re.compile(r"\s*[^\s,;]{1,60}[ \t]?\*[ \t]*\n")
 _MATLAB_COLUMNS = re.compile(r"^[ \t]*Columns? [0-9]+(?: (?:through|and) [0-9]+)?:?[ \t]*$", re.MULTILINE)
 _OCTAVE_NOTE = re.compile(r"^[ \t]*Diagonal Matrix[ \t]*$", re.MULTILINE)
 _R_VECTOR = re.compile(rf"^[ \t]*\[[0-9]+\](?=[ \t]+[-+]?{NUMBER})", re.MULTILINE)
@@ -49,6 +50,8 @@ def printed_matrix(text: str) -> str | None:
     if scale := _MATLAB_SCALE.match(text):
         rest = text[scale.end() :]
         return f"10^({int(scale[1])})*[{printed_matrix(rest) or rest}]"
+    if (scale := _SCALE.match(text)) and not re.search(r"[\[{]", text[scale.end() :]):
+        return f"{scale[0]}[{text[scale.end() :]}]"
     if _MATLAB_COLUMNS.search(text):
         return _side_by_side([_lines(block) for block in _MATLAB_COLUMNS.split(text) if block.strip()])
     if _OCTAVE_NOTE.search(text):

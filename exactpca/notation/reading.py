@@ -24,15 +24,11 @@ _READING_WORK = 1e10
 _MOST_DRAWN = 20_000
 
 
-class Link(NamedTuple):
-    """One value of a chain such as √175 = 5√7 ≈ 13.23."""
+class Signed(NamedTuple):
+    """If the text has ±, one value takes the upper signs and the other the lower."""
 
-    value: Value
-    lower: Value | None
-    """If the text has ±, `value` takes the upper signs and this takes the lower."""
-    is_approximate: bool
-    """Whether ≈ stands before it."""
-    start: int
+    upper: Value
+    lower: Value | None = None
 
 
 def source_of(text: str) -> Source:
@@ -63,7 +59,7 @@ def _plain_matrix(text: str) -> Array | None:
     return Array(rows, flat=len(rows) == 1) if rows else None
 
 
-def _evaluate(items: list[Item], start: int, spacer: Spacer) -> tuple[Value, Value | None]:
+def _evaluate(items: list[Item], start: int, spacer: Spacer) -> Signed:
     from exactpca.notation.parser import parse  # lark loads only for text that needs it
 
     flat = list(spacer.flatten(Item("GROUP", "", start, items=items)))
@@ -74,29 +70,18 @@ def _evaluate(items: list[Item], start: int, spacer: Spacer) -> tuple[Value, Val
         for index in pairs:
             chosen[index] = replace(flat[index], value=signs[flat[index].value])
         readings.append(parse(chosen))
-    return readings[0], readings[1] if pairs else None
+    return Signed(*readings)
 
 
-def read_chain(
-    source: Source, vocabulary: Vocabulary, expecting: Expecting = "matrix", span: tuple[int, int] | None = None
-) -> list[Link]:
-    """The values between the equals signs, in all of the source's text or in a span of it."""
-    start, end = span or (0, len(source.text))
-    if printed := printed_matrix(source.text[start:end]):
-        return [link._replace(start=start) for link in read_chain(Source(printed), vocabulary, expecting)]
-    if expecting in ("matrix", "vector") and (plain := _plain_matrix(source.text[start:end])):
-        return [Link(plain, None, False, start)]
+def read_signed(source: Source, vocabulary: Vocabulary, expecting: Expecting, span: tuple[int, int]) -> Signed:
+    """The value of a span of the source's text."""
+    text = source.text[span[0] : span[1]]
+    if printed := printed_matrix(text):
+        return read_signed(inner := Source(printed), vocabulary, expecting, (0, len(inner.text)))
+    if expecting in ("matrix", "vector") and (plain := _plain_matrix(text)):
+        return Signed(plain)
     try:
-        runs: list[tuple[Item, list[Item]]] = [(Item("RELATION", "=", start), [])]
-        for item in tokenize(source.text, start, end, vocabulary):
-            if item.kind == "RELATION":
-                runs.append((item, []))
-            else:
-                runs[-1][1].append(item)
-        if len(runs) > 1 and all(item.kind == "NEWLINE" for item in runs[0][1]):
-            del runs[0]
-        spacer = Spacer(expecting, "\\" in source.text[start:end] or ("\\" in source.typed and not span))
-        return [Link(*_evaluate(items, sign.start, spacer), sign.value == "≈", items[0].start) for sign, items in runs]
+        return _evaluate(tokenize(source.text, *span, vocabulary), span[0], Spacer(expecting, "\\" in text))
     except Fault as fault:
         raise source.error(*fault.args) from None
 
@@ -107,12 +92,10 @@ def _read_value(text: str, vocabulary: Vocabulary | None, expecting: Expecting) 
     name = re.match(r"\s*[A-Za-zΑ-Ω]\w{0,20}\s*(?::?=|<-)", source.text) if expecting == "matrix" else None
     span = name.end() if name else 0, len(source.text)
     with work_limit(_READING_WORK):
-        links = read_chain(source, vocabulary or Vocabulary.of_problem(source.text[span[0] :]), expecting, span)
-    if len(links) > 1:
-        raise source.error("one value is needed, with no equals sign before this", links[1].start)
-    if links[0].lower is not None:
+        signed = read_signed(source, vocabulary or Vocabulary.of_problem(source.text[span[0] :]), expecting, span)
+    if signed.lower is not None:
         raise source.error("± stands for two values; choose one", max(source.text.find("±"), 0))
-    return links[0].value
+    return signed.upper
 
 
 def read_matrix(text: str, vocabulary: Vocabulary | None = None) -> Array:

@@ -41,6 +41,7 @@ _COMMANDS = (
     | dict.fromkeys(("approx", "simeq", "cong", "sim", "doteq"), "≈")
     | dict.fromkeys(("top", "intercal"), "T")
     | dict.fromkeys(("dfrac", "tfrac", "cfrac", "nicefrac", "sfrac"), r"\frac")
+    | dict.fromkeys(("Rightarrow", "Longrightarrow", "rightarrow", "implies", "to", "therefore"), "⇒")
     | dict.fromkeys(("quad", "qquad"), " ")
     | dict.fromkeys(("lvert", "rvert", "vert", "mid"), "|")
     | {"pm": "±", "mp": "∓", "div": "/", "dagger": "†", "langle": "(", "rangle": ")", "cr": "\\\\", "infty": "∞"}
@@ -57,15 +58,17 @@ _CHARACTERS = (
     | dict.fromkeys("\u2028\u2029\x85", "\n")
     | {"⟨": "(", "⟩": ")", "⊤": "T", "∑": "Σ", "∧": "Λ"}
 )
-_STYLES = "mathrm|mathbf|mathit|mathsf|mathtt|boldsymbol|bm|vec|text|textrm|textbf|textit|operatorname|mbox"
+_STYLES = "mathrm|mathbf|mathit|mathsf|mathtt|boldsymbol|bm|vec|text|textrm|textbf|textit|operatorname|mbox|boxed"
+_BRACED = r"(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})"
 _LAYOUTS = r"(?:align|aligned|equation|gather|gathered|eqnarray|displaymath)\*?"
 _TYPOGRAPHY = re.compile(
     rf"""(?P<kept>\\\\)(?:\[[\d.]+[a-z][a-z]\])?
-    |\\(?:{_STYLES})(?:\s*\{{(?P<styled>(?:[^{{}}]|\{{[^{{}}]*\}}){{0,200}})\}}|(?![A-Za-z])\s*)
+    |\\(?:{_STYLES})(?:\s*\{{(?P<styled>{_BRACED}{{0,500}})\}}|(?![A-Za-z])\s*)
     |\\[dt]?frac\s*(?P<top>[0-9])\s*(?P<bottom>[0-9])
-    |\\(?:left|right|[Bb]igg?[lr]?|displaystyle|textstyle|boxed|hline|nonumber)(?![A-Za-z])\.?
+    |\\(?:left|right|[Bb]igg?[lr]?|displaystyle|textstyle|hline|nonumber)(?![A-Za-z])\.?
     |\\(?:begin|end)\{{{_LAYOUTS}\}} | \\[hv]?phantom\{{[^{{}}]*\}} | \\[][()!] | \$(?![a-z]+[ \t]*\r?\n) | `+
     |(?P<gap>\\[,;:\ ]) | \\(?P<escaped>[{{}}%]) | \\(?P<command>[A-Za-z]+)
+    |■\((?P<word>(?:[^()]|\((?:[^()]|\([^()]*\))*\)){{0,2000}})\)
     |(?P<line>\r\n?) | (?P<character>[^\x00-\x7f])""",
     re.VERBOSE,
 )
@@ -77,6 +80,8 @@ def _plain(match: re.Match[str]) -> str:
     match kind:
         case "styled":
             return _TYPOGRAPHY.sub(_plain, text)
+        case "word":  # a matrix copied from Word's equation editor
+            return f"[{_TYPOGRAPHY.sub(_plain, text).replace('@', ';')}]"
         case "bottom":
             return rf"\frac{{{match['top']}}}{{{text}}}"
         case "command":

@@ -22,7 +22,7 @@ Expecting = Literal["matrix", "vector", "number", "polynomial"]
 _STARTS = frozenset({"VALUE", "GROUP", "FUNCTION"})
 _ENDS = frozenset({"VALUE", "GROUP", "POSTFIX", "REPEAT"})
 _CONTINUES = frozenset({"ADD", "MULTIPLY", "POWER"})
-_SCALAR_CONSTRUCTORS = frozenset({"Rational", "Fraction", "float", "complex", "Root", "CRootOf", "SymbolicRoot"})
+_SCALAR_CONSTRUCTORS = frozenset({"Rational", "Fraction", "det", "float", "complex", "Root", "CRootOf", "SymbolicRoot"})
 _ARGUMENT = "argument"
 """In the place of a bracket, for a group in which spaces never separate."""
 
@@ -139,8 +139,12 @@ class Spacer:
         return [row[:-1] if len(row) > 1 and row[-1].kind == "COMMA" else row for row in rows if row]
 
     def _separates(self, group: Item, rows: list[list[Item]], parent: Item | None, transposed: bool) -> bool:
-        if group.value in ("begin", "{", _ARGUMENT) or self.expecting in ("number", "polynomial"):
+        if group.value in ("begin", "{", _ARGUMENT):
             return False
+        if self.expecting in ("number", "polynomial"):
+            return group.value == "[" and len(rows) > 1  # the matrix of a determinant
+        if not parent and any(isinstance(x.value, Array) and min(x.value.shape) > 1 for x in rows[0]):
+            return False  # a product of named matrices
         if self.is_latex and not parent and len(rows) == 1:
             return all(item.is_numeral or item.kind == "ADD" for item in rows[0])
         if group.value != "(" or len(rows) > 1:

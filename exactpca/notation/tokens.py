@@ -20,11 +20,12 @@ EXPONENT = r"(?:[eE][-+]?[0-9]+)?"
 NUMBER = rf"(?:[0-9]+(?:\.(?![.*/^])[0-9]*)?|\.[0-9]+){EXPONENT}"
 _FLOAT = rf"[0-9]+\.[0-9]*{EXPONENT}"
 _VULGAR = "¼-¾⅐-⅞"
-_MATRIX = r"\{(?:[bpB]?(?:small)?matrix\*?|array)\}"
+_MATRIX = r"\{(?:[bpBv]?(?:small)?matrix\*?|array)\}"
 _TIMES = {"twice": 2, "double": 2, "repeated": 2, "thrice": 3, "triple": 3}
 _TOKEN = re.compile(
     rf"""(?P<space>(?:[^\S\n]|\.\.\.[ \t]*\n|~(?=[\\&]))+|\#.*|(?<![0-9])(?<![0-9][ ])%[^\n]*|\.(?=\s|$))
     |(?P<NEWLINE>\n)
+    |(?P<recurring>[0-9]+\.[0-9]*\([0-9]+\))
     |(?P<padded>(?P<real>{_FLOAT})[ ]+(?P<imaginary>[-+]{_FLOAT})j)
     |(?P<vulgar>(?P<whole>[0-9]{{0,9}})[{_VULGAR}])
     |(?P<number>{NUMBER})(?P<suffix>(?:j|J|im)(?![{LETTER}0-9_]))?
@@ -33,9 +34,8 @@ _TOKEN = re.compile(
         (?:(?:with\ )?(?:algebraic\ )?mult(?:iplicity|\.)?\s*(?:of|=|:)?\s*(?P<count>[0-9]{{1,3}})
         |(?P<times>{"|".join(_TIMES)})(?:\ root)?)(?(paren)\))
         |\(×\s*(?P<by>[0-9]{{1,3}})\) | :\s*(?P<of>[0-9]{{1,3}})(?=\s*[,}}]))
-    |(?P<COMMA>&(?!\s*[=≈])|,?\s*\b(?:and|or)\b|,)
+    |(?P<COMMA>&|,?\s*\b(?:and|or)\b|,)
     |(?P<ROW>;|\\\\)
-    |(?P<RELATION>&?\s*(?:~=|==?|[≈~]))
     |(?P<begin>\\begin{_MATRIX}(?:(?<=array\}})\s*\{{[lcr|\s]*\}}|(?<=\*\}})\[[lcr]\])?)
     |(?P<end>\\end{_MATRIX})
     |(?P<open>[([{{]) | (?P<close>[])}}]) | (?P<bar>\|)
@@ -84,6 +84,8 @@ def _word(match: re.Match[str], vocabulary: Vocabulary) -> Iterator[tuple[str, A
 def _meaning(match: re.Match[str], kind: str) -> tuple[str, Any]:
     text = match[0]
     match kind:
+        case "recurring":
+            raise ExactPCAError("this could be a recurring decimal or a product; write a fraction, or *")
         case "number":
             return "VALUE", decimal(text)
         case "suffix":
@@ -111,8 +113,6 @@ def _meaning(match: re.Match[str], kind: str) -> tuple[str, Any]:
             return kind, "±" if text == "+/-" else text
         case "MULTIPLY":
             return kind, "/" if text.endswith("/") else "*"
-        case "RELATION":
-            return kind, "=" if text.lstrip("& \t\n") in ("=", "==") else "≈"
     return kind, text
 
 
@@ -152,8 +152,8 @@ def _take(match: re.Match[str], stack: list[Item], gap: bool, vocabulary: Vocabu
         kind = "close" if group.value == "|" else "COMMA" if divides else "open"
     if kind in ("open", "begin"):
         limits.NESTING.require(len(stack))
-        if match[0] == "|":
-            items.append(Item("FUNCTION", "abs", start, gap))
+        if match[0] == "|" or "vmatrix" in match[0]:
+            items.append(Item("FUNCTION", "abs" if kind == "open" else "det", start, gap))
         stack.append(Item("GROUP", match[0] if kind == "open" else kind, start, gap))
         items.append(stack[-1])
     elif kind in ("close", "end"):

@@ -43,6 +43,11 @@ def as_array(value: Value) -> Array:
     return value if isinstance(value, Array) else Array([[value]], flat=True)
 
 
+def as_rounding(term: Term) -> Term:
+    """A whole number as one that may be rounded, as it is after ≈ or before %."""
+    return Term("decimal", (), (term.rational, 0)) if term.rational and term.rational.q == 1 else term
+
+
 def size_text(shape: tuple[int, int]) -> str:
     return f"{shape[0]}×{shape[1]}"
 

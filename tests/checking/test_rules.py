@@ -19,6 +19,10 @@ SVD = {
 DATA = "2 1; 0 0; 4 3; 4 5; 5 4; 3 5"
 
 
+Y, M, TURN, FLAT = "1 2; 3 3; 5 10; 7 5", "2 1; 1 2", "cos θ, -sin θ; sin θ, cos θ", "1 5; 2 5; 3 5"
+EIGENVECTORS = "P = [1 1; 1 -1]"
+
+
 def outcome(task, matrix, answer, **options):
     report = ep.check(task, matrix, answer, **options)
     return " ".join([report.verdict, *sorted(report.mistakes)])
@@ -85,7 +89,7 @@ def outcome(task, matrix, answer, **options):
         # Symbols
         ("eigh", "a b; b a", "λ = a ± b; P = 0.707*[1 1; 1 -1]", {}, "correct"),
         ("eigh", "a b; b a", "λ = a ± √(b²); P = [1 1; 1 -1]/√2", {}, "incorrect mismatched-pairs"),
-        ("eig", "a b; c d", "λ = (a+d ± √((a+d)² − 4(ad−bc)))/2; v1 = (b, λ1 − a)", {}, "unreadable"),
+        ("eig", "a b; c d", "λ = (a+d ± √((a+d)² − 4(ad−bc)))/2; v1 = (b, μ − a)", {}, "unreadable"),
         (
             "eig",
             "a b; c d",
@@ -162,11 +166,87 @@ def test_verdicts(task, matrix, answer, options, expected):
 
 
 @pytest.mark.parametrize(
+    ("task", "matrix", "answer"),
+    [
+        ("eig", TURN, "λ = cos θ ± i sin θ; P = [1 1; -i i]"),
+        ("eig", TURN, "λ = e^(iθ), e^(-iθ); P = [1 1; -i i]"),
+        ("eig", M, "λ=3: v=(1,1)\nλ=1: v=(1,-1)"),
+        ("eig", M, "For λ = 3, v = <1, 1>\nFor λ = 1, v = <1, -1>"),
+        ("eig", M, "λ1=3 → v1=(1,1)\nλ2=1 => v2=(1,-1)"),
+        ("eig", M, f"p(λ) = λ^2-4λ+3 = 0 ⇒ λ = 3, 1\n{EIGENVECTORS}"),
+        ("eig", M, f"(λ-3)(λ-1) = 0\nso λ = 3, 1\n{EIGENVECTORS}\nP^-1 = 1/2 [1 1; 1 -1]"),
+        ("eig", M, "1. λ1=3, λ2=1\n2. v1=(1,1), v2=(1,-1)"),
+        ("eig", M, r"\boxed{\lambda_1=3}, \boxed{\lambda_2=\frac{\sqrt{4}}{2}}, P = [■(1&1@1&-1)]"),
+        ("eig", M, ">> [V,D] = eig(A)\n\nV =\n\n -0.7071 0.7071\n 0.7071 0.7071\n\nD =\n\n 1 0\n 0 3"),
+        ("eig", M, np.linalg.eig([[2, 1], [1, 2]])),
+        ("eig", M, ep.eig(M)),
+        ("eig", M, {"eigenvalues": {3: 1, 1: 1}, "P": [[1, 1], [1, -1]]}),
+        ("eig", "2 3; 0 2", "λ = 2, 2\nP does not exist"),
+        ("eig", "2 3; 0 2", "λ = 2 (twice), so A is not diagonalisable because there is one eigenvector."),
+        ("eig", "a b; c d", "λ = ((a+d) ± √((a−d)² + 4bc))/2; v1 = (b, λ1 − a); v2 = (b, λ2 − a)"),
+        ("charpoly", M, r"\det(A-\lambda I)=\begin{vmatrix}2-\lambda&1\\1&2-\lambda\end{vmatrix}=\lambda^2-4\lambda+3"),
+        ("charpoly", M, "p(λ) = det(A − λI) = det([2-λ 1; 1 2-λ]) = λ² − 4λ + 3 = 0"),
+        ("svd", M, ep.svd(M).numeric()),
+        ("svd", M, "A = 1/√2 [1 -1; 1 1] [3 0; 0 1] (1/√2)[1 1; -1 1]"),
+        ("eig", M, "A = [2 1; 1 2] = [1 1; 1 -1] * [3 0; 0 1] * [1 1; 1 -1]/2"),
+        (
+            "svd",
+            A,
+            "T = A^T A = [35 70; 70 140]; σ1² = 175; σ1 = 13.228... ; v1 = (1,2)/√5\nu1 = (1/σ1) A v1 = (1,3,5)/√35",
+        ),
+        ("svd", "4 4; -3 3", "A^TA = [25 7; 7 25]; AA^T = [32 0; 0 18]; U = I; Σ = √32, √18; V = [1 -1; 1 1]/√2"),
+        ("svd", "1 i; i 1", "U = [1 i; i 1]/√2; Σ = √2 I; V = I"),
+        ("eig", "1 -3; 1 1", "λ = 1 ± √3 i; v1 = (i√3, 1); v2 = (-i√3, 1)"),
+        ("eigh", M, "λ1 = 3; λ2 = 1; v1 = (1,1); v2 = (1,-1); u1 = (1,1)/√2; u2 = (1,-1)/√2"),
+        ("gram-schmidt", "1 1; 1 0", "v1 = (1,1); v2 = (1,0); u2 = (1/2,-1/2); e1 = (1,1)/√2; e2 = (1,-1)/√2"),
+        ("pca", A, "λ = 40/3, 0; P = [1 -2; 2 1]/√5; scores = (-2√5, 0, 2√5); explained = 100%"),
+        ("pca", Y, {"eigenvalues": np.array([11.84, 2.66]), "P": np.array([[0.5, -0.86], [0.86, 0.5]])}),
+        ("covariance", Y, "B = [-3 -3; -1 -2; 1 5; 3 0]\nS = 1/4 B^T B = [5 4; 4 9.5]"),
+        ("covariance", Y, "n = 4\nS = ÃᵀÃ/n = [5 4; 4 9.5]"),
+        ("covariance", Y, r"\hat{\Sigma} = \frac14 \tilde{A}^T \tilde{A} = [5 4; 4 9.5]"),
+        ("covariance", Y, "cov(X) = [5 4; 4 9.5]"),
+        ("covariance", Y, "ans =\n 5 4\n 4 9.5"),
+        ("correlation", Y, "[1 58%; 58% 1]"),
+        ("correlation", FLAT, "R is undefined"),
+        ("correlation", FLAT, "Undefined, because the second column is constant"),
+        ("correlation", FLAT, "R = [1 undefined; undefined undefined]"),
+    ],
+)
+def test_right_answers_as_students_write_them(task, matrix, answer):
+    assert outcome(task, matrix, answer) == "correct"
+
+
+@pytest.mark.parametrize(
+    ("task", "matrix", "answer", "expected"),
+    [
+        ("eig", M, f"λ = 3, 1\n{EIGENVECTORS}\nP^-1 = [1 1; 1 -1]", "incorrect"),
+        ("eig", M, f"λ² − 4λ + 4 = 0\nλ = 3, 1\n{EIGENVECTORS}", "incorrect entry-slip"),
+        ("charpoly", M, "det([2-λ 1; 1 2-λ]) = 0", "unreadable"),
+        ("charpoly", M, "det([2-λ 1; 1 3-λ]) = λ² − 4λ + 3", "incorrect"),
+        ("covariance", Y, "S = ÃᵀÃ/n", "unreadable"),
+        ("covariance", Y, "[0.0 0.0; 0.0 0.0]", "incorrect"),
+        ("eig", M, f"λ = 0.0, 0.0; {EIGENVECTORS}", "incorrect"),
+        ("svd", "4 4; -3 3", "A^TA = [32 0; 0 18]; U = I; Σ = √32, √18; V = [1 -1; 1 1]/√2", "incorrect"),
+        ("svd", M, "A = 1/√2 [1 -1; 1 1] [3 0; 0 1] (1/√2)[1 1; 1 -1]", "incorrect unpaired-signs"),
+        ("covariance", Y, "S = [5 4; 4 9/0] = [5 4; 4 9.5]", "unreadable"),
+        ("covariance", Y, "0e9*[1 1; 1 1]", "incorrect"),
+        ("covariance", A, "[20 0 -20; 0 0 0; -20 0 20]/3", "incorrect rows-columns-swapped"),
+        ("correlation", Y, "[1.333 0.774; 0.774 1.333]", "incorrect wrong-divisor"),
+        ("correlation", FLAT, "R = [2 undefined; undefined undefined]", "incorrect entry-slip"),
+        ("pca", A, "λ = 40/3, 0; P = [1 -2; 2 1]/√5; scores = [1 0; 3 0; 5 0]*√5", "incorrect not-centered"),
+    ],
+)
+def test_wrong_answers_as_students_write_them(task, matrix, answer, expected):
+    assert outcome(task, matrix, answer) == expected
+
+
+@pytest.mark.parametrize(
     ("truth", "typed", "expected"),
     [
         *(("1/√5", typed, "correct") for typed in ("0.447", "0.45", "0.44", "sqrt(0.2)", "1/2.236", "4.47e-1")),
         *(("1/√5", typed, "incorrect") for typed in ("0.46", "0.450", "0", "447/1000")),
         ("1/√5", "0.4", "imprecise"),
+        ("10^-23", "0.0000", "imprecise"),
         ("1/2", "0.5", "correct"),
         ("1/2", "0.49", "incorrect"),
         ("1/2", "0.51", "incorrect"),
@@ -181,6 +261,16 @@ def test_verdicts(task, matrix, answer, options, expected):
 )
 def test_roundings(truth, typed, expected):
     assert ep.check("eig", truth, {"eigenvalues": typed}, parts=["eigenvalues"]).verdict == expected
+
+
+def test_without_an_order_the_values_must_still_stand_beside_their_vectors():
+    answer = "U = [.707 -.707; .707 .707]; Σ = {}; V = [.707 -.707; .707 .707]"
+    found = [ep.check("svd", M, answer.format(values), ordered=False) for values in ("3, 1", "1, 3")]
+    assert [report.verdict for report in found] == ["correct", "incorrect"] and "mismatched-pairs" in found[1].mistakes
+
+
+def test_a_tolerance_does_not_pass_short_eigenvectors():
+    assert outcome("eig", M, "λ = 3, 1; P = [0.001 0.001; 0.002 0.005]", tolerance=0.01) == "incorrect"
 
 
 def test_exact_and_tolerance():

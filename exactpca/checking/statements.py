@@ -1,0 +1,51 @@
+"""Answers in words: "not diagonalizable" and "undefined"."""
+
+import re
+
+from exactpca.checking.labels import Label, Labels
+from exactpca.notation.source import Source
+from exactpca.tasks.keys import UNDEFINED
+
+NOT_DIAGONALIZABLE = "not diagonalizable"
+
+_CLAIM = (
+    r"(?:(?P<defective>(?:not|non|n't)[ -]?diagonali[sz]able|defective|cannot be diagonali[sz]ed)"
+    r"|undefined|not defined|does not exist|DNE)"
+    r"(?:[,:; (]{1,3}(?:because|since|as)\b[^\n]*)?\.?"
+)
+_VALUE = re.compile(rf"(?:(?:A|it|the matrix) )?(?:is ?)?{_CLAIM}", re.IGNORECASE)
+_SENTENCE = re.compile(
+    rf"(?:^|(?<=[;,.]))[ \t]{{0,20}}(?:the )?(?:(?P<subject>[^\W\d][\w ]{{0,25}}?) )??(?:is ?)?{_CLAIM}[ \t]*(?=$|;)",
+    re.IGNORECASE | re.MULTILINE,
+)
+
+
+def _said(match: re.Match[str]) -> str:
+    return NOT_DIAGONALIZABLE if match["defective"] else UNDEFINED
+
+
+def statement_of(text: str) -> str | None:
+    """What the text after a name says, if it is in words."""
+    return _said(match) if (match := _VALUE.fullmatch(text)) else None
+
+
+def take_sentences(source: Source, labels: Labels) -> list[tuple[Label, str]]:
+    """Those that stand by themselves, such as "R is undefined". They are blanked out of the source."""
+    found = []
+    for match in list(_SENTENCE.finditer(source.text)):
+        if source.text[max(0, match.start() - 20) : match.start()].rstrip().endswith(("=", "[")):
+            continue
+        named = labels.find(match["subject"] or "", plain=True)
+        usual = "P" if match["defective"] or labels.task == "eig" else "correlation"
+        label = named if named and named.part else Label(usual)
+        if label.part in labels.parts:
+            found.append((label, _said(match)))
+            source.text = source.text[: match.start()] + " " * len(match[0]) + source.text[match.end() :]
+    return found
+
+
+def with_zeros(source: Source, start: int, end: int) -> bool:
+    """Read each entry of a matrix that is said to be undefined as 0, and tell whether there was one."""
+    text, count = re.subn(UNDEFINED, "0".ljust(len(UNDEFINED)), source.text[start:end], flags=re.IGNORECASE)
+    source.text = source.text[:start] + text + source.text[end:]
+    return bool(count)
