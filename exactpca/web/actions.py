@@ -1,9 +1,9 @@
 """What the page can ask for. These run in a worker, and every piece of HTML in their results comes from `render`."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import lru_cache, partial
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -134,10 +134,13 @@ def _example(task: str, **answer: str) -> Ask:
     return Ask(task, options.pop("matrix"), options, answer)
 
 
-def rehearsals() -> Iterator[Callable[[], object]]:
-    """Small jobs that load what the real ones need, the most wanted first."""
-    yield partial(solve, _example("svd"))
-    yield partial(check, _example("svd", V="1/√5 [1 -2; 2 1]"))
-    yield partial(generate, Ask("svd"))
-    yield partial(solve, _example("pca"))
-    yield partial(analyze, Path(__file__).with_name("static") / "example.csv", "", "view", {})
+def warm_up() -> None:
+    """Small jobs that load what the real ones need."""
+    solve(_example("svd"))
+    check(_example("svd", V="1/√5 [1 -2; 2 1]"))
+    generate(Ask("svd"))
+
+
+def warm_further() -> None:
+    """Reading tables and drawing figures take as long to load as all the rest."""
+    analyze(Path(__file__).with_name("static") / "example.csv", "", "view", {})

@@ -5,7 +5,6 @@ The standard library's pools cannot stop one job without breaking the others.
 
 import threading
 import time
-from collections import deque
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
@@ -81,7 +80,7 @@ class Pool:
         self.allowance, self._module = allowance, module
         self._changed = threading.Condition()
         self._all: set[_Process] = set()
-        self._idle: deque[_Process] = deque()
+        self._idle: list[_Process] = []
         self._demand, self._is_closed = 0, False
         self._long_places = threading.Semaphore(allowance.long_jobs)
 
@@ -114,13 +113,17 @@ class Pool:
             threading.Thread(target=self._admit, args=(process,), daemon=True).start()
 
     def _admit(self, process: _Process) -> None:
+        """A process is offered only once it can start a job at once. One that is not yet needed warms further."""
         try:
             process.pipe.recv()
+            process.pipe.send(has_time := bool(self._idle))
+            if has_time:
+                process.pipe.recv()
         except (EOFError, OSError):
             self._discard(process)
             return
         with self._changed:
-            self._idle.appendleft(process)  # the warmest are taken first, from the right
+            self._idle.insert(len(self._idle) if has_time else 0, process)  # the warmest go last, and are taken first
             self._changed.notify_all()
 
     def _discard(self, process: _Process) -> None:
@@ -152,7 +155,7 @@ class Pool:
             while not process.pipe.poll(_GLANCE):
                 elapsed = time.monotonic() - start
                 if elapsed > allowance.seconds:
-                    raise _past(f"{allowance.seconds:g} seconds")
+                    raise _past(f"{allowance.seconds:g} s")
                 if process.megabytes > allowance.megabytes:
                     raise _past(f"{allowance.megabytes:,} MB of memory")
                 if self._is_closed or (elapsed > _GRACE and is_abandoned()):

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from ipaddress import ip_address
 from typing import Any, NamedTuple
 
-import waitress
+from waitress.server import create_server
 
 from exactpca.core.errors import ExactPCAError
 from exactpca.core.limits import PAGE_UPLOAD_BYTES
@@ -64,7 +64,7 @@ def site(host: str, port: int, allowance: Allowance, names: Sequence[str] = ()) 
         bound, port = listener.getsockname()[:2]
         address, machine = ip_address(bound), socket.gethostname()
         own = [] if address.is_loopback else [machine, machine.partition(".")[0] + ".local"]
-        server = waitress.create_server(
+        server = create_server(
             create_app(pool, [host, *own, *names]),
             sockets=[listener],
             threads=_WAITING_THREADS + allowance.long_jobs,

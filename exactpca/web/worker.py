@@ -30,16 +30,16 @@ def _outcome(action: Any, arguments: tuple[Any, ...]) -> tuple[str, Any]:
 
 
 def work(pipe: "Connection[Any, Any]", module: str, seconds: float) -> None:
-    """Run the functions of `module` that are asked for, and its `rehearsals` while none is."""
+    """Run the functions of `module` that are asked for, after its `warm_up` and, if there is time, `warm_further`."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     actions = import_module(module)
-    rehearsals = actions.rehearsals()
-    _outcome(next(rehearsals), ())
+    _outcome(actions.warm_up, ())
     with suppress(EOFError, OSError), open(os.devnull, "w") as nowhere:
         pipe.send(None)
+        if pipe.recv():
+            _outcome(actions.warm_further, ())
+            pipe.send(None)
         while True:
-            while not pipe.poll() and (rehearsal := next(rehearsals, None)):
-                _outcome(rehearsal, ())
             name, arguments = pipe.recv()
             # Its watchdog needs neither signals nor the GIL, so it also ends compiled code, on every system.
             faulthandler.dump_traceback_later(seconds + _ORPHAN_SECONDS, exit=True, file=nowhere)

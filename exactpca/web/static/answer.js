@@ -14,7 +14,7 @@ const BADGES = {
 };
 const SUMMARIES = {
   correct: "Correct. Every part holds.",
-  incorrect: "Not right yet. The hints are under each part.",
+  incorrect: "Not right yet. See the hints for each part.",
   unreadable: "Some of this could not be read.",
   imprecise: "This agrees with a right answer, but is rounded too coarsely to tell. Give more digits.",
   undecided: "This could not be decided within the limit on work.",
@@ -57,7 +57,8 @@ function showParts({ parts, problems }) {
   for (const [name, box] of boxes) {
     const part = parts[name];
     const feedback = box.querySelector(".feedback");
-    showDocument(feedback, part && part.verdict !== "incomplete" || typed[name]?.trim() ? part?.html ?? "" : "");
+    const isUntried = part?.verdict === "incomplete" && !typed[name]?.trim(); // its badge says all there is
+    showDocument(feedback, part && !isUntried ? part.html : "");
     feedback.classList.remove("stale");
     if (part?.follows) mark(box, "fair", "↳ follows from your earlier part");
     else mark(box, ...(BADGES[part?.verdict] ?? []));
@@ -127,6 +128,7 @@ export function restore(answer) {
 export function setParts(parts) {
   isReady = true;
   if (layout === JSON.stringify(parts)) return;
+  withdraw();
   restore(typed);
   layout = JSON.stringify(parts);
   for (const part of parts) {

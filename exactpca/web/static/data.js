@@ -18,7 +18,6 @@ function clear() {
   byId("report").replaceChildren();
   byId("products").hidden = true;
   byId("no-data").hidden = Boolean(file);
-  byId("file-name").textContent = file?.name ?? "Choose a file";
 }
 
 function analyze() {

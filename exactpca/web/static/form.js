@@ -8,6 +8,8 @@ const textOf = (control) => (isTick(control) && !control.checked ? "" : control.
 const defaultOf = (control) => control.options?.[0].value ?? "";
 const applies = (control) => !control.parentElement.hidden;
 
+export const field = (name) => byId(name === "matrix" ? name : `problem-${name}`);
+
 export function options(...groups) {
   const pairs = groups.flatMap(controlsOf).filter(applies).map((control) => [control.name, textOf(control)]);
   return Object.fromEntries(pairs.filter(([, text]) => text.trim()));
@@ -26,10 +28,10 @@ export function showTask() {
   for (const box of byId("problem-view").querySelectorAll("[data-tasks]")) {
     box.hidden = !box.dataset.tasks.split(" ").includes(task);
   }
-  const isData = applies(byId("problem-samples"));
+  const isData = applies(field("samples"));
   byId("matrix-label").textContent = task === "gaussian" ? "Covariance matrix" : isData ? "Data" : "Matrix";
-  byId("problem-k").labels[0].textContent = task === "pca" ? "Components" : "Rank k";
-  byId("problem-k").placeholder = task === "pca" ? "all" : "";
+  field("k").labels[0].textContent = task === "pca" ? "Components" : "Rank k";
+  field("k").placeholder = task === "pca" ? "all" : "";
   fit(byId("matrix"), 4);
 }
 
@@ -40,13 +42,13 @@ export function setProblem({ task, matrix = "", ...given }) {
   else left.push(`task=${task}`);
   byId("matrix").value = matrix;
   showTask();
-  for (const control of controlsOf("problem")) {
+  for (const control of controlsOf("problem").filter(applies)) {
     const text = given[control.name] ?? defaultOf(control);
     if (isTick(control)) control.checked = text === control.value;
     else control.value = text;
     if (control.selectedIndex === -1) control.selectedIndex = 0;
-    if (textOf(control) === text && applies(control)) delete given[control.name];
-    if (textOf(control) !== defaultOf(control) && applies(control)) control.closest("details")?.setAttribute("open", "");
+    if (textOf(control) === text) delete given[control.name];
+    if (textOf(control) !== defaultOf(control)) control.closest("details")?.setAttribute("open", "");
   }
   return [...left, ...Object.entries(given).map((pair) => pair.join("="))];
 }

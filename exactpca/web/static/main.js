@@ -19,7 +19,6 @@ let lastTask;
 
 const keepPlace = () => memory.keepPlace(form.problem(), isOnData ? "data" : tab, answer.typed);
 const keepSoon = afterPause(keepPlace);
-const exampleOf = (task) => ({ task, ...settings.examples[task] });
 
 function show(view) {
   isOnData = view === "data";
@@ -70,7 +69,7 @@ function read() {
 
 const readSoon = afterPause(read);
 
-function open({ problem, view, answer: typed }) {
+function open({ problem, view = "solution", answer: typed }) {
   const left = form.setProblem(problem);
   forget();
   answer.restore(typed ?? memory.answerTo(form.problem()));
@@ -81,21 +80,21 @@ function open({ problem, view, answer: typed }) {
   read();
 }
 
+// An example gives way to the new task's example. Anything that the student typed stays.
 function changeTask() {
-  const [task, old] = [byId("task").value, form.problem()];
-  const isUntouched = Object.entries(settings.examples[lastTask]).every(([name, text]) => old[name] === text);
-  if (isUntouched) {
-    for (const name in settings.examples[lastTask]) delete old[name];
-    form.setProblem({ ...old, ...exampleOf(task) });
+  const task = byId("task").value;
+  const fields = (name) => Object.entries(settings.examples[name]).map(([key, text]) => [form.field(key), text]);
+  if (fields(lastTask).every(([field, text]) => field.value === text)) {
+    for (const [field] of fields(lastTask)) field.value = "";
+    for (const [field, text] of fields(task)) field.value ||= text;
   }
-  form.showTask();
-  if (task === "low-rank") byId("problem-k").value ||= "1";
+  if (task === "low-rank") form.field("k").value ||= "1";
 }
 
 byId("problem").oninput = ({ target }) => {
   if (target.closest("[data-group=practice]")) return;
   if (target === byId("task")) changeTask();
-  else form.showTask();
+  form.showTask();
   forget();
   keepSoon();
   if (target.matches("select, [type=checkbox]")) read();
@@ -154,7 +153,7 @@ for (const kind of ["dragover", "dragleave", "drop"]) {
   });
 }
 
-const resume = () => open(memory.recall() ?? { problem: exampleOf("svd") });
+const resume = () => open(memory.recall() ?? { problem: { task: "svd", ...settings.examples.svd } });
 addEventListener("popstate", resume);
 addEventListener("beforeunload", keepPlace);
 addEventListener("visibilitychange", () => document.hidden && keepPlace());
