@@ -74,14 +74,7 @@ class Checker:
         return reader, self._gather(reader.entries)
 
     def _gather(self, entries: list[Entry]) -> dict[str, Given]:
-        givens: dict[str, Given] = {}
-        for name in self.question.parts:
-            try:
-                with work_limit(JUDGING_WORK):
-                    givens |= gather([entry for entry in entries if entry.label.part == name])
-            except Undecided as error:
-                givens[name] = Given(problem=error)
-        return givens
+        return gather(entries, self.question.parts, JUDGING_WORK)
 
     def _missing(self, givens: Mapping[str, Given]) -> tuple[str, ...]:
         return tuple(name for name in self.needed if name not in givens and _STAND_INS.get(name) not in givens)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from flint import arb
 
-from exactpca.algebra.arrays import Vector, inner
+from exactpca.algebra.arrays import Array, Vector, inner
 from exactpca.algebra.decide import approximate, is_zero, spend
 from exactpca.algebra.terms import ZERO, Term
 from exactpca.checking.frames import Frame
@@ -24,6 +24,10 @@ class Companion(NamedTuple):
 
 def all_zero(terms: Sequence[Term]) -> bool:
     return all(map(is_zero, terms))
+
+
+def is_diagonal(array: Array) -> bool:
+    return all_zero([x for i, row in enumerate(array.rows) for j, x in enumerate(row) if i != j])
 
 
 def rank(vectors: Sequence[Vector]) -> int:

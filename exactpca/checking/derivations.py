@@ -84,10 +84,12 @@ def _listed(array: Array) -> Vector:
 
 
 def _values(entries: Sequence[Term], like: Target) -> Target:
-    """These, in any order, in the shapes that the part may have."""
+    """These, in the order and the shapes that the part may have."""
     assert isinstance(like, Values)
     padded = [*entries, *[number(0)] * (max(like.counts) - len(entries))]
-    return replace(like, values=padded, order=range(len(padded)), ordered=False, slots=None, may_be_distinct=False)
+    padded.sort(key=lambda value: -approximate(value).real.mid())
+    order = [next(k for k, other in enumerate(padded) if other.key == value.key) for value in padded]
+    return replace(like, values=padded, order=order, may_be_distinct=False)
 
 
 def _from_rounded_values(right: Vectors, G: Array, values: Vector) -> ByColumn:

@@ -10,12 +10,13 @@ from exactpca.checking.chains import Chains, polynomials
 from exactpca.checking.labels import IGNORED, LIST_PARTS, VECTOR_PARTS, Label, Labels
 from exactpca.checking.objects import converted, named_values
 from exactpca.checking.splitting import split, three_factors, trimmed, without_remarks
-from exactpca.checking.statements import UNDEFINED, statement_of, take_sentences, with_zeros
+from exactpca.checking.statements import statement_of, take_sentences, with_zeros
 from exactpca.core import limits
 from exactpca.core.errors import ExactPCAError
 from exactpca.notation.reading import source_of
 from exactpca.notation.source import Source
 from exactpca.notation.vocabulary import Vocabulary
+from exactpca.tasks.keys import UNDEFINED
 from exactpca.tasks.question import Question
 
 _MOST_ENTRIES = 1000

@@ -1,10 +1,11 @@
 """Gathers a student's entries into one value for each part."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import compress, count, pairwise
 
 from exactpca.algebra.arrays import Array, Vector
+from exactpca.algebra.decide import Undecided, work_limit
 from exactpca.algebra.polynomials import symbol_names
 from exactpca.checking.entries import Entry
 from exactpca.checking.labels import LIST_PARTS, VECTOR_PARTS
@@ -23,6 +24,8 @@ class Given:
     problem: ExactPCAError | None = None
     is_itemised: bool = False
     """Whether it came one item at a time, so that some may simply be missing."""
+    is_numbered: bool = False
+    """Whether each value has a place of its own, as in λ₁ = 3 or on a diagonal, and not just in a list."""
     has_gap: bool = False
     """Whether an item was left out before one that is given."""
     broken: list[Note] = field(default_factory=list)
@@ -98,7 +101,8 @@ def _gather(part: str, entries: list[Entry]) -> Given:
     )
     is_list = part in LIST_PARTS
     values = [(entry, _resolved(entry.links, given, is_list)) for entry in entries if entry.links]
-    given.inverse = next((value for entry, value in values if entry.label.is_inverse), None)
+    if inverses := [value for entry, value in values if entry.label.is_inverse]:
+        given.inverse = _resolved(inverses, given, False)
     values = [x for x in values if not x[0].label.is_inverse]
     small = [x for x in values if not x[0].label.indices and (x[1].shape == (1, 1) if is_list else 1 in x[1].shape)]
     repeats = small if len(small) > 1 and (is_list or part in VECTOR_PARTS) else []  # λ = 3, then λ = 1
@@ -108,7 +112,10 @@ def _gather(part: str, entries: list[Entry]) -> Given:
         groups = _groups(compress(values, is_item), part)
         # Of several groups the last whole one is the answer, as u₁, u₂ are after v₁, v₂.
         main = None if wholes else max(reversed(groups), key=len, default=None)
-        given.working = [Given(_joined(group, part)) for group in groups if group is not main]
+        given.is_numbered = bool(main) or any(x[0].label.is_matrix for x in wholes)
+        given.working = [
+            Given(_joined(group, part), is_itemised=True, is_numbered=True) for group in groups if group is not main
+        ]
         if main:
             given.terms, given.is_itemised, given.has_gap = _joined(main, part), not repeats, max(main) > len(main)
     except ExactPCAError as error:
@@ -123,8 +130,19 @@ def _gather(part: str, entries: list[Entry]) -> Given:
     return given
 
 
-def gather(entries: Sequence[Entry]) -> dict[str, Given]:
-    by_part: dict[str, list[Entry]] = {}
-    for entry in entries:
-        by_part.setdefault(entry.label.part, []).append(entry)
-    return {part: _gather(part, its) for part, its in by_part.items()}
+def gather(entries: Sequence[Entry], parts: Iterable[str], work: float) -> dict[str, Given]:
+    givens = {}
+    for part in parts:
+        if its := [entry for entry in entries if entry.label.part == part]:
+            try:
+                with work_limit(work):
+                    givens[part] = _gather(part, its)
+            except Undecided as error:
+                givens[part] = Given(problem=error)
+    values, P = givens.get("eigenvalues"), givens.get("P")
+    items = next((x for x in values.working if x.is_itemised), None) if values and P and P.is_itemised else None
+    if values and items and values.terms and items.terms and len(items.terms.entries) == max(values.terms.shape):
+        # v₁ goes with λ₁, whatever the order of a D beside them.
+        others = [Given(values.terms), *(x for x in values.working if x is not items)]
+        givens["eigenvalues"] = replace(values, terms=items.terms, is_itemised=True, is_numbered=True, working=others)
+    return givens

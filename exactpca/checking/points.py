@@ -1,6 +1,6 @@
 """Answers with symbols are judged at generic values of the symbols, of both signs and in several orders."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
@@ -13,6 +13,7 @@ from exactpca.algebra.arrays import Array
 from exactpca.algebra.decide import sign
 from exactpca.algebra.expressions import to_sympy
 from exactpca.algebra.functions import close, is_real, substitute
+from exactpca.algebra.polynomials import symbol_names
 from exactpca.algebra.terms import Term, number
 from exactpca.checking.entries import Entry
 from exactpca.core.errors import ExactPCAError
@@ -21,11 +22,14 @@ from exactpca.tasks.question import Question
 
 Point = Mapping[str, Term]
 
-_POINTS, _TRIES = 8, 300
-_FREE_SCALE = number(fmpq(73_127, 10_000))
+_TRIES = 300
 
 
-def _candidates(symbols: Mapping[str, Term], positive: bool) -> Iterator[Point]:
+def _count(symbols: Mapping[str, Term]) -> int:
+    return max(8, 1 << len(symbols).bit_length())
+
+
+def _candidates(symbols: Mapping[str, Term], positive: Container[str]) -> Iterator[Point]:
     random = Random(0)
     names = sorted(symbols)
     for attempt in range(_TRIES):
@@ -36,8 +40,8 @@ def _candidates(symbols: Mapping[str, Term], positive: bool) -> Iterator[Point]:
                 random.randint(-1, 1) if attempt else 0
             )
             # The first few points take each pair of symbols through each pair of signs.
-            flip = attempt >> position % 3 & 1 if attempt < _POINTS else random.random() < 0.5
-            negative = symbol.is_nonpositive or (flip and not positive and not symbol.is_nonnegative)
+            flip = (attempt & position % 31 + 1).bit_count() % 2 if attempt < _count(symbols) else random.random() < 0.5
+            negative = symbol.is_nonpositive or (flip and name not in positive and not symbol.is_nonnegative)
             point[name] = number((size * 10_000).floor() if symbol.is_integer else size) * number(-1 if negative else 1)
         yield point
 
@@ -56,6 +60,8 @@ def _question_at(question: Question, point: Point) -> Question:
 def instances(question: Question, symbols: Mapping[str, Term]) -> list[tuple[Point, Question]]:
     """The question at each point. The last is the point at which the key is put in order, where that will do."""
     is_gaussian, embedding = question.task == "gaussian", question.source.embedding
+    A = question.source.terms
+    scales = {name for k in range(min(A.shape)) for name in symbol_names(A[k, k]) if is_gaussian}  # as σ is
     # Which values are the k largest depends on the region, so those tasks stay in the key's.
     record = question.svd if question.task == "low-rank" else question.pca if question.k else None
     assumptions = record.assumptions if record else ()
@@ -69,16 +75,21 @@ def instances(question: Question, symbols: Mapping[str, Term]) -> list[tuple[Poi
                     if not is_gaussian or instance.gaussian.rank == question.gaussian.rank:
                         yield point, instance
 
-    found = list(islice(at(_candidates(symbols, is_gaussian)), _POINTS))
-    sample = {**next(_candidates(symbols, True)), **embedding.field.sample}
+    found = list(islice(at(_candidates(symbols, scales)), _count(symbols)))
+    sample = {**next(_candidates(symbols, symbols)), **embedding.field.sample}
     return found + list(at(iter([sample])))
+
+
+def _free_scale(name: str) -> Term:
+    """The t of an eigenvector t(1, 2)."""
+    return number(fmpq(Random(name).randrange(10_001, 99_999, 2), 10_000))
 
 
 def entry_at(entry: Entry, point: Point) -> Entry:
     """Decimals stay, since they may be roundings."""
 
     def value(leaf: Term) -> Term:
-        return leaf if leaf.op == "decimal" else point.get(leaf.data.name, _FREE_SCALE)
+        return leaf if leaf.op == "decimal" else point.get(leaf.data.name) or _free_scale(leaf.data.name)
 
     try:
         links: list[Array] = [link.map(lambda term: substitute(term, value)) for link in entry.links]

@@ -44,6 +44,8 @@ class Reading:
     boxes: tuple[tuple[Box | None, ...], ...]
     largest: arb
     is_coarse: bool = False
+    is_multiple: bool = False
+    """Whether it is one decimal times an exact matrix, so that its entries can move only together."""
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -64,7 +66,15 @@ class Reading:
         return abs(offset.real) < box.real * (1 - _EDGE) and abs(offset.imag) <= box.imaginary * (1 - _EDGE)
 
     def misses(self, target: Array) -> Iterator[tuple[int, int]]:
-        return ((i, j) for i, row in enumerate(target.rows) for j, x in enumerate(row) if not self.holds(i, j, x))
+        places = [(i, j) for i, row in enumerate(target.rows) for j in range(len(row))]
+        apart = self._out_of_proportion(target, places) if self.is_multiple else ()
+        return (place for place in places if place in apart or not self.holds(*place, target[place]))
+
+    def _out_of_proportion(self, target: Array, places: list[tuple[int, int]]) -> set[tuple[int, int]]:
+        own = self.exact
+        pivots = [place for place in places if not is_zero(own[place])][:3]
+        sets = ({x for x in places if not is_zero(target[x] * own[pivot] - own[x] * target[pivot])} for pivot in pivots)
+        return min(sets, key=len, default=set())
 
     def transposed(self) -> Reading:
         return replace(self, exact=self.exact.transpose(), boxes=tuple(zip(*self.boxes, strict=True)))
@@ -129,6 +139,13 @@ def _is_whole(entry: Term) -> bool:
     return entry.op == "surd" and entry.data.keys() <= {1, -1} and all(c.q == 1 for c in entry.data.values())
 
 
+def _is_multiple(terms: Array) -> bool:
+    factors = [x.args if x.op == "product" else (x,) for x in terms.entries if not x.is_plain_zero]
+    rounded = [tuple(factor for factor in entry if factor.is_open) for entry in factors]
+    # Equal texts may share one term, so only a product shows that the student wrote the decimal once.
+    return any(len(entry) > 1 for entry in factors) and len({tuple(map(id, entry)) for entry in rounded}) == 1
+
+
 def _sizes(terms: Array, exact: Reading) -> list[list[float]]:
     """For each entry, the largest entry of the vector that it stands in."""
     by_row, (m, n) = terms.is_flat or terms.is_list, terms.shape
@@ -174,8 +191,8 @@ def rounded_readings(terms: Array, exact: Reading, free_scale: bool) -> list[Rea
 
     m, n = terms.shape
     fine, coarse = (tuple(tuple(box_at(i, j, c) for j in range(n)) for i in range(m)) for c in (False, True))
-    found = [replace(exact, boxes=fine)]
-    return found if fine == coarse else [*found, replace(exact, boxes=coarse, is_coarse=True)]
+    first = replace(exact, boxes=fine, is_multiple=_is_multiple(terms))
+    return [first] if fine == coarse else [first, replace(first, boxes=coarse, is_coarse=True)]
 
 
 def _evenly(radius: float) -> Box:
@@ -185,7 +202,9 @@ def _evenly(radius: float) -> Box:
 
 def within(reading: Reading, radius: float) -> Reading:
     """Every entry to this tolerance, in units of the largest, the edge included."""
-    return replace(reading, boxes=tuple((_evenly(radius),) * len(row) for row in reading.boxes), is_coarse=False)
+    return replace(
+        reading, boxes=tuple((_evenly(radius),) * len(row) for row in reading.boxes), is_coarse=False, is_multiple=False
+    )
 
 
 def readings(terms: Array, tolerance: Term | None = None, *, free_scale: bool = False) -> Iterator[Reading]:

@@ -42,8 +42,8 @@ class Order(NamedTuple):
     """The part that set it, if that part is wrong."""
 
     @classmethod
-    def of(cls, slots: list[set[int]], order: Sequence[int], culprit: str | None = None) -> "Order":
-        return cls([{position for position, index in enumerate(order) if index in slot} for slot in slots], culprit)
+    def of(cls, slots: list[set[int]], order: Sequence[int]) -> "Order":
+        return cls([{position for position, index in enumerate(order) if index in slot} for slot in slots])
 
     def slots(self, order: Sequence[int]) -> list[set[int]]:
         return [{order[position] for position in slot if position < len(order)} for slot in self.positions]

@@ -6,7 +6,7 @@ from typing import Any
 
 from exactpca.algebra.arrays import Array
 from exactpca.algebra.functions import radical
-from exactpca.algebra.terms import ZERO, Term, horner, number, total
+from exactpca.algebra.terms import ONE, ZERO, Term, horner, number, total
 from exactpca.checking.approximation import TiedApproximation
 from exactpca.checking.fixed import Fixed
 from exactpca.checking.frames import Frame, score_frame, span_frame
@@ -14,7 +14,6 @@ from exactpca.checking.lists import Values
 from exactpca.checking.roundings import Reading
 from exactpca.checking.sheet import SVD_TASKS, Order, Sheet
 from exactpca.checking.shown import shown
-from exactpca.checking.variants import with_unit_diagonal
 from exactpca.checking.vectors import Vectors
 from exactpca.checking.verdicts import Fault, Match, Target
 from exactpca.checking.worlds import World
@@ -36,6 +35,10 @@ class AnyOf:
 
     def explain(self, reading: Reading) -> Fault:
         return self.targets[0].explain(reading)
+
+
+def with_unit_diagonal(R: Array) -> Array:
+    return Array([ONE if i == j else x for j, x in enumerate(row)] for i, row in enumerate(R.rows))
 
 
 def row(*entries: Term) -> Array:

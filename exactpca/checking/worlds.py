@@ -25,6 +25,8 @@ from exactpca.inputs.exact import ExactMatrix, read_exact, terms_of
 from exactpca.tasks.question import Question
 from exactpca.tasks.slips import Recipe
 
+UNWORKABLE = (ExactPCAError, ZeroDivisionError, OverflowError)
+"""What working in a world may run into, as when a student's covariance is not symmetric."""
 _MOST_ROOTS, _MOST_BITS, _MOST_SIZE = 2, 200, 30
 
 
@@ -46,8 +48,6 @@ def tame(array: Array) -> ExactMatrix:
 
 @dataclass
 class World:
-    """Working in a world may raise `ExactPCAError`, as when a student's covariance is not symmetric."""
-
     question: Question
     own: Mapping[str, Array] = field(default_factory=dict)
     recipe: Recipe | None = None

@@ -20,6 +20,7 @@ DATA = "2 1; 0 0; 4 3; 4 5; 5 4; 3 5"
 
 
 Y, M, TURN, FLAT = "1 2; 3 3; 5 10; 7 5", "2 1; 1 2", "cos θ, -sin θ; sin θ, cos θ", "1 5; 2 5; 3 5"
+TIED = "2 1 1; 1 2 1; 1 1 2"
 EIGENVECTORS = "P = [1 1; 1 -1]"
 
 
@@ -187,6 +188,10 @@ def test_verdicts(task, matrix, answer, options, expected):
         ("charpoly", M, r"\det(A-\lambda I)=\begin{vmatrix}2-\lambda&1\\1&2-\lambda\end{vmatrix}=\lambda^2-4\lambda+3"),
         ("charpoly", M, "p(λ) = det(A − λI) = det([2-λ 1; 1 2-λ]) = λ² − 4λ + 3 = 0"),
         ("svd", M, ep.svd(M).numeric()),
+        ("covariance", A, "2.67*[1 2; 2 4]"),
+        ("eig", TIED, "λ1 = 1; λ2 = 4; v1 = (s, t, -s-t); v2 = (t, s, -s-t); v3 = (1, 1, 1)"),
+        ("eig", TIED, "λ1 = 1; λ2 = 4; v1 = (1, -1, 0); v2 = (1, 1, 1); v3 = (1, 0, -1)"),
+        ("eig", "2 1 0; 0 2 0; 0 0 3", "λ1 = λ2 = 2; λ3 = 3; v1 = (1,0,0); v2 = (0,0,1)"),
         ("svd", M, "A = 1/√2 [1 -1; 1 1] [3 0; 0 1] (1/√2)[1 1; -1 1]"),
         ("eig", M, "A = [2 1; 1 2] = [1 1; 1 -1] * [3 0; 0 1] * [1 1; 1 -1]/2"),
         (
@@ -224,6 +229,14 @@ def test_right_answers_as_students_write_them(task, matrix, answer):
         ("charpoly", M, "det([2-λ 1; 1 2-λ]) = 0", "unreadable"),
         ("charpoly", M, "det([2-λ 1; 1 3-λ]) = λ² − 4λ + 3", "incorrect"),
         ("covariance", Y, "S = ÃᵀÃ/n", "unreadable"),
+        ("covariance", Y, "0.25*[20 16; 16 39]", "incorrect entry-slip"),
+        ("eig", TIED, "λ1 = 1; λ2 = 1; P = [1 1 1; -1 0 1; 0 -1 1]", "incomplete"),
+        ("eig", TIED, "λ = 4; v = (1,-1,0); v = (1,0,-1); λ = 1; v = (1,1,1)", "incorrect mismatched-pairs"),
+        ("eig", M, "λ1 = 1; λ2 = 3; v1 = (1,1); v2 = (1,-1); D = diag(3, 1)", "incorrect mismatched-pairs"),
+        ("eig", "2 1 0; 0 2 0; 0 0 3", "λ1 = 3; λ2 = λ3 = 2; v1 = (1,0,0); v2 = (0,0,1)", "incorrect mismatched-pairs"),
+        ("eig", M, "λ = 3, 1; v1 = (x, y); v2 = (x, -y)", "incorrect"),
+        ("eig", M, f"λ = 3, 1; {EIGENVECTORS}; P^-1 = [0.52 0.48; 0.5 -0.5]", "incorrect"),
+        ("charpoly", "a b; c d", "λ² − (a+d)λ + |ad| − bc", "incorrect entry-slip"),
         ("covariance", Y, "[0.0 0.0; 0.0 0.0]", "incorrect"),
         ("eig", M, f"λ = 0.0, 0.0; {EIGENVECTORS}", "incorrect"),
         ("svd", "4 4; -3 3", "A^TA = [32 0; 0 18]; U = I; Σ = √32, √18; V = [1 -1; 1 1]/√2", "incorrect"),
@@ -296,6 +309,13 @@ def test_values_may_follow_from_the_students_own_roundings():
     assert outcome("svd", "1 2; 3 4", svd | {"U": "0.407 0.919; 0.919 -0.378"}) == "correct"
     coarse = {"Sigma": "5.46 0; 0 0.37", "V": "0.58 -0.81; 0.82 0.58", "U": "0.407 0.946; 0.919 -0.297"}
     assert ep.check("svd", "1 2; 3 4", coarse).parts["U"].verdict == "imprecise"
+
+
+def test_rounded_working_excuses_no_wrong_order():
+    answer = {"eigenvalues": "0.13, 29.87", "Sigma": "0.361 0; 0 5.465", "V": "-0.817 0.576; 0.576 0.817"}
+    report = ep.check("svd", "1 2; 3 4", answer, parts=["Sigma", "V"])
+    assert report.parts["Sigma"].verdict == report.parts["V"].verdict == "incorrect"
+    assert outcome("svd", "1 2; 3 4", answer, parts=["Sigma", "V"], ordered=False) == "correct"
 
 
 def test_follow_through():
