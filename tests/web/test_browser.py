@@ -146,6 +146,18 @@ def test_what_was_typed_is_never_lost(page, server):
     expect(later.locator("#part-V")).to_have_value("my own V")
 
 
+def test_what_was_typed_is_kept_without_waiting_for_a_pause(page):
+    page.click("#tab-answer")
+    expect(page.locator("#part-V")).to_be_visible()
+    address, kept = page.evaluate("""() => {
+        for (const [id, value] of [["matrix", "77"], ["part-V", "88"]]) {
+            Object.assign(document.getElementById(id), {value}).dispatchEvent(new Event("input", {bubbles: true}));
+        }
+        return [location.hash, history.state.answer];
+    }""")
+    assert "matrix=77" in address and kept == {"V": "88"}
+
+
 def test_a_course_convention_outlasts_a_task_that_has_no_use_for_it(page):
     page.select_option("#task", "pca")
     page.select_option("#problem-ddof", "1")

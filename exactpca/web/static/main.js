@@ -17,8 +17,14 @@ let isOnData = false;
 let isRead = false;
 let lastTask;
 
-const keepPlace = () => memory.keepPlace(form.problem(), isOnData ? "data" : tab, answer.typed);
-const keepSoon = afterPause(keepPlace);
+const record = () => memory.keepPlace(form.problem(), isOnData ? "data" : tab, answer.typed);
+const recordAgain = afterPause(record, 1000);
+
+// At once, since a reload takes the address as it stands; and again, since a browser ignores too many changes of it.
+function keepPlace() {
+  record();
+  recordAgain();
+}
 
 function show(view) {
   isOnData = view === "data";
@@ -32,7 +38,7 @@ function show(view) {
     Object.assign(byId(`tab-${name}`), { ariaSelected: String(name === tab), tabIndex: name === tab ? 0 : -1 });
   }
   if (isRead && !isOnData) PANELS[tab].load();
-  keepSoon();
+  keepPlace();
 }
 
 // Nothing that was worked out for the old problem may stay beside the new one.
@@ -75,7 +81,6 @@ function open({ problem, view = "solution", answer: typed }) {
   answer.restore(typed ?? memory.answerTo(form.problem()));
   solution.fromTheStart();
   show(view);
-  keepPlace();
   if (left.length) linking.refuse(`this page could not use part of the link, and has left it out: ${left.join(", ")}`);
   read();
 }
@@ -96,20 +101,19 @@ byId("problem").oninput = ({ target }) => {
   if (target === byId("task")) changeTask();
   form.showTask();
   forget();
-  keepSoon();
+  keepPlace();
   if (target.matches("select, [type=checkbox]")) read();
   else readSoon();
 };
 
 byId("answer").addEventListener("input", () => {
   memory.keepAnswer(form.problem(), answer.typed, { overwrite: true });
-  keepSoon();
+  keepPlace();
 });
 
 byId("generate").onclick = () => {
   acting.send("generate", { ...form.ask("practice"), matrix: "" }, (fresh) => {
     const problem = { ...form.problem(), ...fresh };
-    keepPlace();
     memory.turnPage();
     open({ problem, view: "answer" });
     announce("A new problem is ready. The browser's Back button returns to the last one.");
@@ -155,6 +159,4 @@ for (const kind of ["dragover", "dragleave", "drop"]) {
 
 const resume = () => open(memory.recall() ?? { problem: { task: "svd", ...settings.examples.svd } });
 addEventListener("popstate", resume);
-addEventListener("beforeunload", keepPlace);
-addEventListener("visibilitychange", () => document.hidden && keepPlace());
 resume();
