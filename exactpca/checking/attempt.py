@@ -3,11 +3,12 @@
 from dataclasses import replace
 
 from exactpca.algebra.arrays import Array
+from exactpca.algebra.functions import close
 from exactpca.checking.columns import Companion
 from exactpca.checking.fixed import Fixed
 from exactpca.checking.givens import Given
 from exactpca.checking.lists import Values
-from exactpca.checking.roundings import Reading, readings
+from exactpca.checking.roundings import Reading, exact_reading, readings
 from exactpca.checking.sheet import Order, Result, Sheet
 from exactpca.checking.targets import target_of
 from exactpca.checking.vectors import Vectors
@@ -51,9 +52,9 @@ class Attempt:
 
     def _must_be_whole(self, match: Match) -> bool:
         """Not if it was not asked for. Distinct eigenvalues suffice beside a P with a column for each repeat."""
-        parts, givens = self.sheet.rules.parts, self.sheet.givens
-        if self.name not in parts:
-            return self.name == "singular_values" and "Sigma" in parts and "Sigma" not in givens
+        givens = self.sheet.givens
+        if not self.sheet.needs(self.name):
+            return False
         distinct = len(self.sheet.world.spectrum.roots) if self.name == "eigenvalues" else 0
         if not distinct or min(len(match.slots or ()), len(set().union(*match.slots or ()))) < distinct:
             return True
@@ -106,3 +107,15 @@ class Attempt:
             fits = not isinstance(target, Values) or target.places(reading) is not None
         if fits and reading.exact.entries:
             self.sheet.own[self.name] = reading.exact
+            last, typed = self.given.last, self.given.terms
+            if (
+                last
+                and typed
+                and last.shape == typed.shape
+                and [x.key for x in last.entries] != [x.key for x in typed.entries]
+            ):
+                last = last.map(close)
+                self.sheet.rounded[self.name] = last.transpose() if self._is_turned(last) else last
+
+    def _is_turned(self, terms: Array) -> bool:
+        return isinstance(self.target, Vectors) and self.target.oriented(found := exact_reading(terms)) is not found

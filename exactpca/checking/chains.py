@@ -119,7 +119,7 @@ class Chains:
         return values
 
 
-def polynomials(links: list[Array], symbols: Mapping[str, Term]) -> list[Array]:
+def polynomials(links: list[Array], symbols: Mapping[str, Term], is_named: bool) -> list[Array]:
     """Coefficients, highest power first. An equation may be any multiple, so it is made monic."""
     if any(link.shape != (1, 1) for link in links):
         if len(links) == 1 and 1 in links[0].shape:
@@ -128,7 +128,7 @@ def polynomials(links: list[Array], symbols: Mapping[str, Term]) -> list[Array]:
     terms = [link[0, 0] for link in links]
     variable = next((name for term in terms for name in symbol_names(term) if name not in symbols), "")
     rows = [_trimmed(coefficients(term, variable)) for term in terms]
-    if len(rows) == 2 and rows[1] and len(rows[1]) < len(rows[0]):  # λ² = 5λ − 4
+    if not is_named and len(rows) == 2 and rows[1] and len(rows[1]) < len(rows[0]):  # λ² = 5λ − 4
         rows = [_trimmed(coefficients(terms[0] - terms[1], variable)), []]
     if len(rows) > 1 and not all(rows):
         rows = [[bounded(x / row[0]) for x in row] for row in rows if row] or [[]]

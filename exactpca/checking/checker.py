@@ -15,7 +15,7 @@ from exactpca.checking.marking import JUDGING_WORK, mark
 from exactpca.checking.points import Point, entry_at, instances
 from exactpca.checking.report import PartReport, Readback, Report
 from exactpca.checking.rules import RULE_NAMES, Rules, rules_of
-from exactpca.checking.sheet import SVD_TASKS, Result, Sheet
+from exactpca.checking.sheet import STAND_INS, SVD_TASKS, Result, Sheet, stands_for
 from exactpca.checking.shown import shown
 from exactpca.checking.verdicts import Note, Verdict, worst
 from exactpca.checking.worlds import World
@@ -24,7 +24,6 @@ from exactpca.notation.writing import write
 from exactpca.render import prose
 from exactpca.tasks.question import OPTIONS, Question, pose, require_known
 
-_STAND_INS = {"Sigma": "singular_values", "singular_values": "Sigma"}
 _MOST_JUDGED_DEGREE = 5
 """Past this, an answer that is the key is proved in its field, which is far quicker than judging its entries."""
 
@@ -77,7 +76,7 @@ class Checker:
         return gather(entries, self.question.parts, JUDGING_WORK)
 
     def _missing(self, givens: Mapping[str, Given]) -> tuple[str, ...]:
-        return tuple(name for name in self.needed if name not in givens and _STAND_INS.get(name) not in givens)
+        return tuple(name for name in self.needed if name not in givens and STAND_INS.get(name) not in givens)
 
     def read(self, answer: object) -> Readback:
         """What the answer is read as, without judging it."""
@@ -145,11 +144,10 @@ class Checker:
 
     def _part_report(self, name: str, result: Result, givens: Mapping[str, Given]) -> PartReport:
         rules, given = self.rules, givens.get(name)
-        stands_for = _STAND_INS.get(name) if name not in self.needed and _STAND_INS.get(name) not in givens else None
-        asked = stands_for if stands_for in self.needed else name
+        asked = stands_for(name, self.needed, givens)
         score = {Verdict.CORRECT: 1.0, Verdict.IMPRECISE: rules.imprecise_credit}.get(result.verdict, 0.0)
         score *= rules.follow_through if result.follows else 1
-        weight = rules.weights.get(asked or name, 1.0 if asked in self.needed or score < 1 else 0.0)
+        weight = rules.weights.get(asked, 1.0 if asked in self.needed or score < 1 else 0.0)
         mistakes = tuple(dict.fromkeys(result.mistakes))
         return PartReport(name, result.verdict, score, weight, mistakes, result.follows, tuple(result.notes), given)
 
@@ -166,8 +164,7 @@ class Checker:
         parts = {
             name: self._part_report(name, results[name], givens) for name in self.question.parts if name in results
         }
-        verdicts = [part.verdict for part in parts.values() if part.verdict is not Verdict.INCOMPLETE or part.weight]
-        verdict = worst(verdicts + [Verdict.UNREADABLE] * len(reader.problems))
+        verdict = worst([*(part.verdict for part in parts.values()), *[Verdict.UNREADABLE] * len(reader.problems)])
         score = sum(part.score * part.weight for part in parts.values()) / sum(part.weight for part in parts.values())
         kept = tuple(name for name, result in results.items() if result.is_right and result.is_exact)
         return Report(self.question, verdict, score, parts, tuple(reader.problems), kept, self.rules.feedback)

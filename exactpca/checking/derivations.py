@@ -6,15 +6,17 @@ The same routes serve a value that follows from the student's roundings, and one
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain
 
 from exactpca.algebra.arrays import Array, Vector, dot, inner
 from exactpca.algebra.decide import approximate, is_zero
 from exactpca.algebra.functions import divide, radical, squared_size
 from exactpca.algebra.terms import ONE, Term, number, product, total
+from exactpca.checking.columns import Columns
 from exactpca.checking.fixed import Fixed
 from exactpca.checking.frames import Frame, span_frame, times, with_complement
 from exactpca.checking.lists import Values
-from exactpca.checking.roundings import Reading
+from exactpca.checking.roundings import COARSE, Reading
 from exactpca.checking.sheet import SVD_TASKS, Order, Sheet
 from exactpca.checking.targets import row, single, target_of
 from exactpca.checking.vectors import Vectors
@@ -44,9 +46,19 @@ class ByColumn:
         if not self.right.has_shape(reading):
             return None
         for j in range(reading.shape[1]):
-            if not any(target.match(reading.columns(j, j + 1)) for target in self.follows(j, reading)):
+            targets = chain(self._crossed(j, reading), self.follows(j, reading))
+            if not any(target.match(reading.columns(j, j + 1)) for target in targets):
                 return None
+        if not Columns(reading, self.right.frame).are_independent(range(reading.shape[1])):
+            return None
         return Match(None, reading.shape[1] in self.right.counts)
+
+    def _crossed(self, j: int, reading: Reading) -> Iterator[Target]:
+        """The last column of a basis, as the cross product of the others or in the plane by a quarter turn."""
+        if self.right.orthonormal and j == self.right.frame.dimension - 1 and j in (1, 2):
+            a, b = reading.exact.columns[0], reading.exact.columns[j - 1]
+            last = [-a[1], a[0]] if j == 1 else [a[i - 2] * b[i - 1] - a[i - 1] * b[i - 2] for i in range(3)]
+            yield Fixed([Array.of_columns([last]).scaled(sign) for sign in (ONE, -ONE)])
 
     def explain(self, reading: Reading) -> Fault:
         return self.right.explain(reading)
@@ -83,10 +95,15 @@ def _listed(array: Array) -> Vector:
     return tuple(array[k, k] for k in range(min(array.shape)))
 
 
+def _completed(own: Sequence[Term], right: Sequence[Term]) -> Vector:
+    """A student may give just the first values."""
+    return (*own, *right[len(own) :])
+
+
 def _values(entries: Sequence[Term], like: Target) -> Target:
     """These, in the order and the shapes that the part may have."""
     assert isinstance(like, Values)
-    padded = [*entries, *[number(0)] * (max(like.counts) - len(entries))]
+    padded = list(_completed(entries, [like.values[index] for index in like.order]))
     padded.sort(key=lambda value: -approximate(value).real.mid())
     order = [next(k for k, other in enumerate(padded) if other.key == value.key) for value in padded]
     return replace(like, values=padded, order=order, may_be_distinct=False)
@@ -161,6 +178,8 @@ class Routes:
     def __iter__(self) -> Iterator[Route]:
         for base in filter(self.own.__contains__, _bases(self.part, self.question.task)):
             yield (base,), partial(self._afresh, base)
+            if base == "centered" and self.question.conventions.standardize:
+                yield (base,), self._from_standardized
             if self.sheet.results[base].is_exact:
                 break
         for uses, build in getattr(self, f"_{self.part.lower()}", tuple)():
@@ -169,6 +188,26 @@ class Routes:
 
     def _afresh(self, base: str) -> Target:
         return target_of(self.part, self.sheet, self.world(base), self.order, self.sheet.givens[self.part].is_itemised)
+
+    def _from_standardized(self) -> Target:
+        """The centred data may be given standardized, and then its covariance is R."""
+        question = replace(self.question, conventions=replace(self.question.conventions, standardize=False))
+        world = World(question, {"centered": self.own["centered"]})
+        S = world.covariance.terms
+        if not all(abs(approximate(S[k, k]) - 1) < 2 * COARSE for k in range(S.shape[0])):
+            raise ExactPCAError("the data is not standardized")
+        if self.part == "scores" and "P" in self.own:
+            return Fixed([world.centered @ self.own["P"]])
+        return Fixed([S]) if self.part == "correlation" else target_of(self.part, self.sheet, world, self.order)
+
+    def _covariance(self) -> Iterator[Route]:
+        def by_shortcut() -> Target:
+            moments, mean = self.question.moments, Array([self.own["mean"].entries])
+            X = moments.laid_out(self.question.source.terms)
+            scatter = X.adjoint() @ X - (mean.adjoint() @ mean).scaled(number(moments.count))
+            return Fixed([scatter.scaled(ONE / moments.field.term(moments.divisor))])
+
+        yield ("mean",), by_shortcut
 
     def _vectors(self) -> Vectors:
         assert isinstance(self.right, Vectors)
@@ -198,6 +237,8 @@ class Routes:
         yield ("eigenvalues",), build
 
     def _p(self) -> Iterator[Route]:
+        yield (), lambda: ByColumn(self._vectors(), lambda j, _: _alone(self._vectors(), j))
+
         def build(base: str | None) -> Target:
             apply = (self.world(base) if base else self.sheet.world).frame.apply
             assert apply is not None
@@ -249,12 +290,20 @@ class Routes:
                 raise ExactPCAError("there are too few vectors to work from")
             return Fixed([U @ Array.diagonal(sigmas()[:k]) @ V.adjoint()])
 
+        def projected(name: str) -> Target:
+            A, Q = self.question.source.terms, Array(r[: self.question.k] for r in self.own[name].rows)
+            if Q.shape[1] != self.question.k:
+                raise ExactPCAError("there are too few vectors to work from")
+            return Fixed([A @ Q @ Q.adjoint() if name == "V" else Q @ (Q.adjoint() @ A)])
+
         for uses, sigmas in self._sigmas():
             yield (*uses, "U", "V"), partial(build, sigmas)
+        for name in "VU":
+            yield (name,), partial(projected, name)
 
     def _error(self) -> Iterator[Route]:
         def from_values(sigmas: Callable[[], Vector]) -> Target:
-            rest = sigmas()[self.question.k :]
+            rest = _completed(sigmas(), self.question.svd.value_terms)[self.question.k :]
             return single(radical(total(map(squared_size, rest))), *rest[:1])
 
         def from_matrix() -> Target:
@@ -265,7 +314,8 @@ class Routes:
         yield ("approximation",), from_matrix
 
     def _determinant(self) -> Iterator[Route]:
-        yield ("eigenvalues",), lambda: single(product(_listed(self.own["eigenvalues"])))
+        right = [place.term for place in self.sheet.world.spectrum.eigenvalues]
+        yield ("eigenvalues",), lambda: single(product(_completed(_listed(self.own["eigenvalues"]), right)))
 
     def _inverse(self) -> Iterator[Route]:
         def build() -> Target:

@@ -10,7 +10,7 @@ from exactpca.checking.chains import Chains, polynomials
 from exactpca.checking.labels import IGNORED, LIST_PARTS, VECTOR_PARTS, Label, Labels
 from exactpca.checking.objects import converted, named_values
 from exactpca.checking.splitting import split, three_factors, trimmed, without_remarks
-from exactpca.checking.statements import statement_of, take_sentences, with_zeros
+from exactpca.checking.statements import PARTLY_UNDEFINED, statement_of, take_sentences, with_zeros
 from exactpca.core import limits
 from exactpca.core.errors import ExactPCAError
 from exactpca.notation.reading import source_of
@@ -131,8 +131,10 @@ class Reader:
         if statement := statement_of(text):
             self.entries.append(Entry(label, statement=statement))
             return
-        if label.part == "correlation" and with_zeros(source, start, end):
-            self.entries.append(Entry(label, statement=UNDEFINED))
+        if label.part == "correlation" and (count := with_zeros(source, start, end)):
+            p, varying = len(variances := self.question.moments.variances), sum(map(bool, variances))
+            fits = p * p - varying**2 - count in (0, p - varying)  # the diagonal may be given as 1
+            self.entries.append(Entry(label, statement=UNDEFINED if fits else PARTLY_UNDEFINED))
         self._attempt(label, name, lambda: self.chains.read(label, source, (start, end), approximate))
 
     def _attempt(self, label: Label, name: str, read: Callable[[], list[Array]]) -> None:
@@ -141,7 +143,9 @@ class Reader:
         try:
             links = read()
             if label.part == "charpoly":
-                entry.links = polynomials(links, self.symbols)
+                if any(x.is_plain_zero for x in links[-1].entries[:1]):  # either sign gives the same equation
+                    entry.label = label._replace(letter="")
+                entry.links = polynomials(links, self.symbols, is_named=name not in ("", "charpoly"))
                 return
             entry.links = [Array(x.rows, x.shape[1]).adjoint() for x in links] if label.is_transposed else links
             entry.links = [link.map(radical) for link in entry.links] if label.is_squared else entry.links

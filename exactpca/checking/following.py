@@ -40,8 +40,12 @@ def _made_trivial(attempt: Attempt, culprit: str) -> bool:
 
 
 def _matches(attempt: Attempt, from_wrong: bool) -> Iterator[tuple[tuple[str, ...], Target, Match, Reading]]:
-    results = attempt.sheet.results
-    for uses, build in Routes(attempt.name, attempt.sheet, attempt.target, attempt.wrong_order or attempt.order):
+    sheets = [attempt.sheet, *([attempt.sheet.with_rounded_values()] if attempt.sheet.rounded else [])]
+    order = attempt.wrong_order or attempt.order
+    routes = (
+        (sheet.results, *route) for sheet in sheets for route in Routes(attempt.name, sheet, attempt.target, order)
+    )
+    for results, uses, build in routes:
         culprits = [name for name in uses if not results[name].is_right]
         differs = not all(results[name].is_exact for name in uses) or (not uses and len(attempt.readings) > 1)
         found = None

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import compress, count, pairwise
+from itertools import compress, pairwise
 
 from exactpca.algebra.arrays import Array, Vector
 from exactpca.algebra.decide import Undecided, work_limit
 from exactpca.algebra.polynomials import symbol_names
 from exactpca.checking.entries import Entry
-from exactpca.checking.labels import LIST_PARTS, VECTOR_PARTS
+from exactpca.checking.labels import LIST_PARTS, NUMBER_PARTS, VECTOR_PARTS
 from exactpca.checking.roundings import readings
 from exactpca.checking.shown import shown_array
 from exactpca.checking.verdicts import Note
@@ -32,6 +32,8 @@ class Given:
     """The links of its chains that do not hold."""
     working: list["Given"] = field(default_factory=list)
     """Items or a list given beside the whole. They must be right, but need not have its order or its scale."""
+    last: Array | None = None
+    """The last link of each chain, if that is a rounding of the value. Later parts may be worked from it."""
     letter: str = ""
     inverse: Array | None = None
     """P⁻¹, as given beside P."""
@@ -68,23 +70,36 @@ def _resolved(links: Sequence[Array], given: Given, is_list: bool) -> Array:
     return chosen
 
 
-def _groups(entries: Iterable[tuple[Entry, Array]], part: str) -> list[dict[int, Vector]]:
-    """The items by index. Another letter starts another group, as does an index that comes again."""
-    groups: dict[tuple[str, int], dict[int, Vector]] = {}
+def _disagree(values: Sequence[Array], is_list: bool) -> bool:
+    _resolved(values, trial := Given(), is_list)
+    return bool(trial.broken)
+
+
+def _groups(entries: Iterable[tuple[Entry, Array]], part: str, in_turn: bool) -> list[dict[int, Vector]]:
+    """The items of each letter, by index. The last group is the answer, as u₁, u₂ are after v₁, v₂.
+
+    An item that is given again, as when it is normalised, moves its first value to a group of its own.
+    """
+    groups: dict[str, dict[int, Vector]] = {}
+    replaced: list[dict[int, Vector]] = []
     for entry, value in entries:
         if part in VECTOR_PARTS:
             items = [value.entries] if 1 in value.shape else list(value.rows if value.is_list else value.columns)
         else:
             items = [(x,) for x in value.entries]
-        letter = entry.label.letter if part in VECTOR_PARTS else ""
-        before = len(groups.get((letter, 0), ()))
-        indices = entry.label.indices or range(before + 1, before + 1 + len(items))
+        group = groups.setdefault(entry.label.letter if part in VECTOR_PARTS else "", {})
+        following = range(len(group) + 1, len(group) + 1 + len(items))
+        indices = following if in_turn else entry.label.indices or following
         if len(items) not in (1, len(indices)):
             raise ExactPCAError(f"item {indices[0]} of {part} holds {len(items)} values; give each its own name")
         for index, item in zip(indices, items * (len(indices) // len(items)), strict=True):
-            again = next(k for k in count() if index not in groups.get((letter, k), ()))
-            groups.setdefault((letter, again), {})[index] = item
-    return list(groups.values())
+            replaced += [{index: group[index]}] if index in group else []
+            group[index] = item
+    return [*replaced, *groups.values()]
+
+
+def _is_item(value: Array, part: str) -> bool:
+    return value.shape == (1, 1) if part in LIST_PARTS else part in VECTOR_PARTS and (1 in value.shape or value.is_list)
 
 
 def _joined(group: dict[int, Vector], part: str) -> Array:
@@ -104,14 +119,15 @@ def _gather(part: str, entries: list[Entry]) -> Given:
     if inverses := [value for entry, value in values if entry.label.is_inverse]:
         given.inverse = _resolved(inverses, given, False)
     values = [x for x in values if not x[0].label.is_inverse]
-    small = [x for x in values if not x[0].label.indices and (x[1].shape == (1, 1) if is_list else 1 in x[1].shape)]
-    repeats = small if len(small) > 1 and (is_list or part in VECTOR_PARTS) else []  # λ = 3, then λ = 1
+    small = [x for x in values if not x[0].label.indices and _is_item(x[1], part)]
+    # λ = 3 with v = (1, 1), then λ = 1 with v = (1, −1): these are numbered in turn.
+    in_turn = len(small) > 1 or (any(x[0].label.letter for x in small) and len(values) > 1 and part in VECTOR_PARTS)
+    repeats = small if in_turn else []
     is_item = [bool(entry.label.indices or (entry, value) in repeats) for entry, value in values]
     wholes = [x for x, item in zip(values, is_item, strict=True) if not item]
     try:
-        groups = _groups(compress(values, is_item), part)
-        # Of several groups the last whole one is the answer, as u₁, u₂ are after v₁, v₂.
-        main = None if wholes else max(reversed(groups), key=len, default=None)
+        groups = _groups(compress(values, is_item), part, in_turn and part in VECTOR_PARTS)
+        main = groups[-1] if groups and not wholes else None
         given.is_numbered = bool(main) or any(x[0].label.is_matrix for x in wholes)
         given.working = [
             Given(_joined(group, part), is_itemised=True, is_numbered=True) for group in groups if group is not main
@@ -121,10 +137,12 @@ def _gather(part: str, entries: list[Entry]) -> Given:
     except ExactPCAError as error:
         given.problem = given.problem or error
     if wholes:
-        if part == "gram":  # AᵀA and AAᵀ may both be given
-            same, given.letter = wholes[:1], wholes[0][0].label.letter
-        else:
-            same = [x for x in wholes if not is_list or x[0].label.is_matrix or 1 not in x[1].shape] or wholes[:1]
+        same = [x for x in wholes if not is_list or x[0].label.is_matrix or 1 not in x[1].shape] or wholes[:1]
+        if part not in VECTOR_PARTS and (
+            _disagree([value for _, value in same], is_list) or len({x[0].label.letter for x in same}) > 1
+        ):
+            same = same[-1:]  # a part may have several right values, as AᵀA and AAᵀ are
+        given.letter = same[0][0].label.letter
         given.terms = _resolved([value for _, value in same], given, is_list)
         given.working += [Given(x[1], letter=x[0].label.letter) for x in wholes if not any(x is y for y in same)]
     return given
@@ -137,6 +155,11 @@ def gather(entries: Sequence[Entry], parts: Iterable[str], work: float) -> dict[
             try:
                 with work_limit(work):
                     givens[part] = _gather(part, its)
+                    if len(its) > 1 or len(its[0].links) > 1:
+                        ends = [
+                            replace(entry, links=entry.links[-1:]) for entry in its[-1 if part in NUMBER_PARTS else 0 :]
+                        ]
+                        givens[part].last = _gather(part, ends).terms
             except Undecided as error:
                 givens[part] = Given(problem=error)
     values, P = givens.get("eigenvalues"), givens.get("P")

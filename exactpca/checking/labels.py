@@ -65,7 +65,7 @@ class Label(NamedTuple):
     is_matrix: bool = False
     """Whether it names the diagonal matrix of the eigenvalues, whose order is a claim about P."""
     letter: str = ""
-    """Of an item; or for a Gram matrix, AtA or AAt if it says which."""
+    """Of a vector; or where a part has several right values, which it names: AtA, AAt, λI-A, A-λI, or norm F or 2."""
 
 
 def _squeezed(name: str) -> str:
@@ -77,6 +77,12 @@ def _squeezed(name: str) -> str:
     name = re.sub(r"[\s_{}$]|(?<=[a-z])-(?=[a-z]{2})", "", name)
     mark = r"(?:\^?[TtH'†]|\^?\*|\.T)"
     return re.sub(rf"A[*@]?A{mark}", "AAt", re.sub(rf"A{mark}[*@]?A", "AtA", name))
+
+
+def _kind(name: str, part: str) -> str:
+    if part == "charpoly" and name.startswith(("det", "|")):
+        return "A-λI" if "A-" in name else "λI-A"
+    return name if name in ("AtA", "AAt") or (part in VECTOR_PARTS and len(name) == 1 and name.islower()) else ""
 
 
 class Labels:
@@ -128,9 +134,9 @@ class Labels:
         name = _squeezed(text if plain else Source(text).text)
         if (part := self._whole(name)) is not None:
             is_matrix = part == "eigenvalues" and len(name) == 1 and name.isupper()
-            return Label(part, is_matrix=is_matrix, letter=name if name in ("AtA", "AAt") else "")
+            return Label(part, is_matrix=is_matrix, letter=_kind(name, part))
         if self.task == "low-rank" and _NORM.fullmatch(name):
-            return Label("error")
+            return Label("error", letter=name[-1] if name[-1] in "F2" and name[-2] in "|‖" else "")
         if "Sigma" in self.parts and (square := re.fullmatch(r"σ([1-9][0-9]?)\^2", name)):
             return Label("eigenvalues", (int(square[1]),))
         if self.task == "gaussian" and re.fullmatch(r"[dDΔ]M?\^?2|mahalanobissquared", name):

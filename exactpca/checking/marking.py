@@ -11,7 +11,7 @@ from exactpca.checking.givens import Given
 from exactpca.checking.recipes import by_recipe
 from exactpca.checking.roundings import NOISE, exact_reading
 from exactpca.checking.sheet import Result, Sheet
-from exactpca.checking.statements import NOT_DIAGONALIZABLE
+from exactpca.checking.statements import NOT_DIAGONALIZABLE, PARTLY_UNDEFINED
 from exactpca.checking.vectors import Vectors
 from exactpca.checking.verdicts import Note, Verdict, worst
 from exactpca.checking.worlds import UNWORKABLE, World
@@ -21,7 +21,11 @@ from exactpca.tasks.keys import UNDEFINED
 JUDGING_WORK, EXPLAINING_WORK = 4e9, 1e9
 """For one part: a few seconds, and about one."""
 
-_DENIALS = {NOT_DIAGONALIZABLE: "The matrix is diagonalizable.", UNDEFINED: "It is defined."}
+_DENIALS = {
+    NOT_DIAGONALIZABLE: "The matrix is diagonalizable.",
+    UNDEFINED: "It is defined.",
+    PARTLY_UNDEFINED: "These are not the entries that are undefined.",
+}
 _NO_VALUE = Note("Check what this divides by.", "That is zero, so it is undefined.")
 
 
@@ -54,7 +58,7 @@ def _explained(attempt: Attempt) -> Result:
     fault = target.explain(attempt.readings[-1])
     attempt.pass_on_order(target, fault.slots, is_wrong=True)
     if set(fault.mistakes) <= {Mistake.ENTRY_SLIP, Mistake.WRONG_SHAPE} and (result := by_recipe(attempt)):
-        return result if result.follows else replace(result, notes=fault.notes)
+        return result if result.follows else replace(result, notes=fault.notes[:1])
     return Result(Verdict.INCORRECT, fault.mistakes, fault.notes)
 
 
@@ -97,7 +101,11 @@ def _mark_part(name: str, sheet: Sheet, given: Given) -> Result:
         return Result(Verdict.INCORRECT, notes=[_NO_VALUE])
     if given.has_gap:
         result = working.loosely(name, sheet, given)
-        result = Result(Verdict.INCOMPLETE, notes=[Note("An item is missing.")]) if result.is_right else result
+        result = (
+            Result(Verdict.INCOMPLETE, notes=[Note("An item is missing.")])
+            if result.is_right and sheet.needs(name)
+            else result
+        )
     else:
         result = _mark_value(attempt := Attempt(name, sheet, given, given.terms))
         attempt.pass_on_value()

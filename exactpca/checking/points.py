@@ -77,7 +77,12 @@ def instances(question: Question, symbols: Mapping[str, Term]) -> list[tuple[Poi
 
     found = list(islice(at(_candidates(symbols, scales)), _count(symbols)))
     sample = {**next(_candidates(symbols, symbols)), **embedding.field.sample}
-    return found + list(at(iter([sample])))
+    # An order such as |a| ≥ 1000 holds only far out.
+    far = [
+        {name: x if symbols[name].data.is_integer else x * number(10) ** power for name, x in sample.items()}
+        for power in (-6, 6)
+    ]
+    return found + list(at(iter([*far, sample])))
 
 
 def _free_scale(name: str) -> Term:

@@ -218,10 +218,7 @@ def readings(terms: Array, tolerance: Term | None = None, *, free_scale: bool = 
     if tolerance is not None:
         reading = within(exact, radius := exact.relative(tolerance).real)
         if free_scale:  # else any short enough vector would pass
-            shrunk = [
-                [_evenly(radius * min(1.0, size * float(exact.largest))) for size in row]
-                for row in _sizes(terms, exact)
-            ]
+            shrunk = [[_evenly(min(radius, size * COARSE)) for size in row] for row in _sizes(terms, exact)]
             reading = replace(reading, boxes=tuple(map(tuple, shrunk)))
         yield reading
     elif any(entry.is_open for entry in terms.entries):

@@ -1,7 +1,7 @@
 """One answer while it is being marked."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -16,6 +16,15 @@ from exactpca.tasks.question import Question
 from exactpca.tasks.slips import Recipe
 
 SVD_TASKS = ("svd", "low-rank", "worksheet")
+
+
+STAND_INS = {"Sigma": "singular_values", "singular_values": "Sigma"}
+
+
+def stands_for(part: str, needed: Collection[str], given: Collection[str]) -> str:
+    """The part itself, or the needed one that it is given in place of."""
+    other = STAND_INS.get(part, part)
+    return other if part not in needed and other in needed and other not in given else part
 
 
 @dataclass
@@ -61,9 +70,19 @@ class Sheet:
     own: dict[str, Array] = field(default_factory=dict)
     """The student's values so far, right or wrong, with decimals taken as exact."""
 
+    rounded: dict[str, Array] = field(default_factory=dict)
+    """The same, from the ends of chains such as √175 ≈ 13.2."""
+
     @property
     def question(self) -> Question:
         return self.world.question
+
+    def needs(self, part: str) -> bool:
+        return stands_for(part, self.rules.parts, self.givens) in self.rules.parts
+
+    def with_rounded_values(self) -> "Sheet":
+        inexact = {name: replace(self.results[name], is_exact=False) for name in self.rounded}
+        return replace(self, own=self.own | self.rounded, results=self.results | inexact)
 
     def _fit(self, part: str, height: int, count: int) -> float:
         given = self.givens.get(part)

@@ -7,6 +7,7 @@ from exactpca.notation.source import Source
 from exactpca.tasks.keys import UNDEFINED
 
 NOT_DIAGONALIZABLE = "not diagonalizable"
+PARTLY_UNDEFINED = "undefined in other entries"
 
 _CLAIM = (
     r"(?:(?P<defective>(?:not|non|n't)[ -]?diagonali[sz]able|defective|cannot be diagonali[sz]ed)"
@@ -44,8 +45,8 @@ def take_sentences(source: Source, labels: Labels) -> list[tuple[Label, str]]:
     return found
 
 
-def with_zeros(source: Source, start: int, end: int) -> bool:
-    """Read each entry of a matrix that is said to be undefined as 0, and tell whether there was one."""
+def with_zeros(source: Source, start: int, end: int) -> int:
+    """Read each entry of a matrix that is said to be undefined as 0, and count them."""
     text, count = re.subn(UNDEFINED, "0".ljust(len(UNDEFINED)), source.text[start:end], flags=re.IGNORECASE)
     source.text = source.text[:start] + text + source.text[end:]
-    return bool(count)
+    return count

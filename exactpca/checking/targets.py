@@ -106,7 +106,7 @@ def _singular_value_target(part: str, sheet: Sheet, world: World, partial: bool)
     return Values(
         [*roots, ZERO],
         value_order(spectrum, max(m, n)),
-        range(min(least, m, n), min(m, n) + 1),
+        range(min(least, m, n), max(m, n) + 1),
         "σ",
         "a singular value",
         ordered=sheet.rules.ordered,
@@ -139,9 +139,16 @@ def _vector_target(part: str, sheet: Sheet, world: World, order: Order | None, p
     question, task = sheet.question, sheet.question.task
     frame: Frame
     companion = None
+    is_matrix = not sheet.givens[part].is_numbered
     if part == "Q":
         frame = span_frame(question.source, question.basis[: question.source.matrix.rank()])
-        return Vectors(frame, range(len(question.basis), frame.dimension + 1), ordered=True, may_be_partial=partial)
+        return Vectors(
+            frame,
+            range(len(question.basis), frame.dimension + 1),
+            ordered=True,
+            may_be_partial=partial,
+            is_matrix=is_matrix,
+        )
     if part == "U":
         frame, counts = world.left_frame if world.is_true else world.frame, [sheet.form[0]]
         companion = sheet.companions.get("V" if "V" in sheet.givens else "P")
@@ -156,13 +163,19 @@ def _vector_target(part: str, sheet: Sheet, world: World, order: Order | None, p
         frame, counts = world.frame, [len(world.frame.order)]
     ordered = sheet.rules.ordered and (part in ("U", "V") or task == "pca")
     slots = order and order.slots(frame.order)
-    return Vectors(frame, counts, task != "eig", ordered, slots, companion if world.is_true else None, partial)
+    return Vectors(
+        frame, counts, task != "eig", ordered, slots, companion if world.is_true else None, partial, is_matrix
+    )
 
 
 def _moment_target(part: str, sheet: Sheet, world: World) -> Fixed:
     standardize, layout = sheet.question.conventions.standardize, sheet.question.moments.laid_out
     if part == "mean":
-        return Fixed([row(*map(world.moments.field.term, world.moments.mean))])
+        field, sums, count = world.moments.field, world.moments.sums, world.moments.count
+        # With center=False, what is subtracted is not the mean.
+        return Fixed(
+            [row(*map(field.term, x)) for x in ([s / field.rational(count) for s in sums], world.moments.mean)]
+        )
     if part == "centered":
         forms = [world.centered, *([world.standardized] if standardize and world.is_true else [])]
         return Fixed(list(map(world.moments.laid_out if world.recipe else layout, forms)))
@@ -191,13 +204,18 @@ def _gaussian_target(part: str, sheet: Sheet) -> Fixed:
     return single(radical(squared) if part == "mahalanobis" else gaussian.density_term(squared))
 
 
+def _named(forms: dict[str, Array], name: str) -> list[Array]:
+    return [forms[name]] if name in forms else list(forms.values())
+
+
 def target_of(part: str, sheet: Sheet, world: World, order: Order | None = None, partial: bool = False) -> Target:
     question = sheet.question
     field, A = question.source.field, question.source.matrix
     match part:
         case "charpoly":
             monic = row(*map(field.term, reversed(question.eigen.spectrum.polynomial.coeffs())))
-            return Fixed([monic, *[monic.scaled(number(-1))] * (A.nrows() % 2)], is_polynomial=True)
+            forms = {"λI-A": monic, "A-λI": monic.scaled(number(-1) ** A.nrows())}
+            return Fixed(_named(forms, sheet.givens[part].letter), is_polynomial=True)
         case "mean" | "centered" | "covariance" | "correlation":
             return _moment_target(part, sheet, world)
         case "gram" | "AtA" | "AAt":
@@ -216,7 +234,8 @@ def target_of(part: str, sheet: Sheet, world: World, order: Order | None = None,
             return _approximation_target(sheet)
         case "error":
             spectrum, k = question.svd.spectrum, question.k or 0
-            return single(frobenius_error(spectrum, k), [*question.svd.value_terms, ZERO][k])
+            norms = {"F": row(frobenius_error(spectrum, k)), "2": row([*question.svd.value_terms, ZERO][k])}
+            return Fixed(_named(norms, sheet.givens[part].letter))
         case "determinant" | "inverse" | "mahalanobis" | "density":
             return _gaussian_target(part, sheet)
     return _vector_target(part, sheet, world, order, partial)

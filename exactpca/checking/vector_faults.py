@@ -239,7 +239,7 @@ def diagnose(target: Vectors, typed: Reading) -> Fault:
     reading = target.oriented(typed)
     fault, in_spaces = _as_given(target, reading) if target.has_shape(reading) else (_misshapen(target, reading), False)
     flipped = reading.transposed()
-    is_matrix = reading is typed and not target.may_be_partial  # vectors given one by one cannot be transposed
+    is_matrix = reading is typed and target.is_matrix
     if is_matrix and target.has_shape(flipped) and target.frame.letter != "y":
         if target.match(flipped):
             fault = Fault([Mistake.V_TRANSPOSED, *(fault.mistakes if in_spaces else ())], fault.notes)

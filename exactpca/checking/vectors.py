@@ -28,6 +28,8 @@ class Vectors:
     """The order that an earlier part has fixed."""
     companion: Companion | None = None
     may_be_partial: bool = False
+    is_matrix: bool = True
+    """Vectors that were given one by one cannot have been transposed."""
 
     def oriented(self, reading: Reading) -> Reading:
         """One sequence is one vector, and a list of vectors has them as rows."""

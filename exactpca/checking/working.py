@@ -28,8 +28,12 @@ def _is_input(vector: Vector, A: Array) -> bool:
 def loosely(name: str, sheet: Sheet, given: Given) -> Result:
     """In any order, at any length, and with any of it left out."""
     terms = given.terms or Array([])
-    if name == "Q" and all(_is_input(vector, sheet.question.source.terms) for vector in terms.map(close).columns):
-        return Result(Verdict.CORRECT)
+    if name == "Q":  # the inputs may be restated, and a dependent one leaves zero
+        A, vectors = sheet.question.source.terms, terms.columns
+        vectors = tuple(v for v in vectors if not (_is_input(closed := tuple(map(close, v)), A) or all_zero(closed)))
+        if not vectors:
+            return Result(Verdict.CORRECT)
+        terms = Array.of_columns(vectors)
     target = target_of(name, replace(sheet, givens=sheet.givens | {name: given}), sheet.world, partial=True)
     if isinstance(target, Vectors):
         target = replace(target, orthonormal=False, ordered=False, companion=None, counts=[len(target.frame.order)])

@@ -1,7 +1,7 @@
 """Runs the grammar over tokens, working each value out as it is recognised."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from functools import cache, reduce
 from importlib.resources import files
 from typing import Any, NamedTuple
 
@@ -43,12 +43,20 @@ def _at(token: Token, operation: Callable[..., Any], *operands: Any) -> Any:
         raise Fault(str(error), token.start_pos) from None
 
 
+def _is_product(entries: list[Value]) -> bool:
+    """Outside any bracket, only vectors of one kind can be meant to stand side by side."""
+    shapes = [entry.shape for entry in entries if isinstance(entry, Array)]
+    return any(min(shape) > 1 for shape in shapes) or len({m == 1 for m, n in shapes if m != n}) > 1
+
+
 def _assemble(bracket: str, rows: list[list[Value]]) -> Value:
     entries = [entry for row in rows for entry in row]
     if any(isinstance(entry, calls.Keyword) for entry in entries):
         raise ExactPCAError("a setting has no meaning here")
     if len(entries) == 1 and bracket not in ("[", "begin"):
         return entries[0]
+    if not bracket and len(rows) == 1 and _is_product(entries):
+        return reduce(values.multiply, entries)
     blocks = [[values.as_array(entry) for entry in row] for row in rows]
     if all(isinstance(entry, Term) for entry in entries):
         whole = values.stack(map(values.beside, blocks))

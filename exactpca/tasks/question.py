@@ -133,7 +133,9 @@ def _letters(task: str, letters: object) -> dict[str, str]:
         if not 0 < len(letter) <= 12 or not letter[0].isalpha() or any(c in letter for c in " =,;:{}$\\\n"):
             raise ExactPCAError(f"{letter!r} cannot be the letter of a part; use a short name such as Q or Φ")
         own = {one.name for one in PARTS[task]}
-        if part in own and letter not in own - {part}:  # V may be a course's eigenvalues, but not in an SVD
+        if (
+            part in own and letter not in own - {part} - letters.keys()
+        ):  # V may be a course's eigenvalues, but not in an SVD
             found[part] = letter
     if len(set(found.values())) < len(found):
         raise ExactPCAError("two parts have the same letter")

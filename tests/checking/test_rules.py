@@ -188,6 +188,15 @@ def test_verdicts(task, matrix, answer, options, expected):
         ("charpoly", M, r"\det(A-\lambda I)=\begin{vmatrix}2-\lambda&1\\1&2-\lambda\end{vmatrix}=\lambda^2-4\lambda+3"),
         ("charpoly", M, "p(λ) = det(A − λI) = det([2-λ 1; 1 2-λ]) = λ² − 4λ + 3 = 0"),
         ("svd", M, ep.svd(M).numeric()),
+        ("charpoly", TIED, "det(A − λI) = −λ³ + 6λ² − 9λ + 4\nλ³ − 6λ² + 9λ − 4 = 0"),
+        ("charpoly", TIED, "det(A − λI) = −λ³ + 6λ² − 9λ + 4 = 0"),
+        ("covariance", "1 2; -1 -2", "S = 1/2 [1 -1; 2 -2] [1 2; -1 -2] = [1 2; 2 4]"),
+        ("eig", TIED, "λ = 4; v = (1,1,1); λ = 1; v = (1,-1,0), (1,0,-1)"),
+        ("eig", TIED, "λ = 4; v = (1,1,1); λ = 1; v1 = (1,-1,0); v2 = (1,0,-1)"),
+        ("svd", "a 0; 0 10000", "Σ = diag(|a|, 10000); V = I; U = diag(sign(a), 1)"),
+        ("svd", "3 4", "σ1 = 5; σ2 = 0; U = 1; V = [3 -4; 4 3]/5"),
+        ("gram-schmidt", "1 2 1; 1 2 0", "u1 = (1,1); u2 = (0,0); u3 = (1/2,-1/2); e1 = (1,1)/√2; e2 = (1,-1)/√2"),
+        ("eigh", "1 0; 0 2", "λ = 1, 2; v1 = (1,0); v2 = (0,5); v2 = (0,1)"),
         ("covariance", A, "2.67*[1 2; 2 4]"),
         ("eig", TIED, "λ1 = 1; λ2 = 4; v1 = (s, t, -s-t); v2 = (t, s, -s-t); v3 = (1, 1, 1)"),
         ("eig", TIED, "λ1 = 1; λ2 = 4; v1 = (1, -1, 0); v2 = (1, 1, 1); v3 = (1, 0, -1)"),
@@ -229,6 +238,11 @@ def test_right_answers_as_students_write_them(task, matrix, answer):
         ("charpoly", M, "det([2-λ 1; 1 2-λ]) = 0", "unreadable"),
         ("charpoly", M, "det([2-λ 1; 1 3-λ]) = λ² − 4λ + 3", "incorrect"),
         ("covariance", Y, "S = ÃᵀÃ/n", "unreadable"),
+        ("charpoly", TIED, "det(λI − A) = −λ³ + 6λ² − 9λ + 4", "incorrect"),
+        ("svd", "1 2; 3 4", "σ1 = 5.465; Σ = diag(5.465, 0)", "incorrect entry-slip"),
+        ("eigh", "10 0.01; 0.01 10", "λ = 10.0, 10.0; P = [1 1; 0 0]", "incorrect dependent-vectors"),
+        ("correlation", "1 5 1; 2 5 0; 3 5 1", "R = [1 0 undefined; 0 0 0; undefined 0 1]", "incorrect"),
+        ("charpoly", M, "p(λ) = λ² − 4λ + 4 = 1", "incorrect entry-slip"),
         ("covariance", Y, "0.25*[20 16; 16 39]", "incorrect entry-slip"),
         ("eig", TIED, "λ1 = 1; λ2 = 1; P = [1 1 1; -1 0 1; 0 -1 1]", "incomplete"),
         ("eig", TIED, "λ = 4; v = (1,-1,0); v = (1,0,-1); λ = 1; v = (1,1,1)", "incorrect mismatched-pairs"),
@@ -284,6 +298,22 @@ def test_without_an_order_the_values_must_still_stand_beside_their_vectors():
 
 def test_a_tolerance_does_not_pass_short_eigenvectors():
     assert outcome("eig", M, "λ = 3, 1; P = [0.001 0.001; 0.002 0.005]", tolerance=0.01) == "incorrect"
+    assert outcome("eig", M, "λ = 3, 1; P = [0.71 0.71; 0.69 -0.71]", tolerance=0.01) == "correct"
+
+
+def test_the_error_is_judged_in_the_norm_that_it_names():
+    lines = ("‖A−A1‖_2 = 2; ‖A−A1‖_F = √5", "error = σ2 = 2", "‖A−A1‖_F = 2")
+    found = [outcome("low-rank", "diag(3, 2, 1)", f"A1 = diag(3, 0, 0); {line}", k=1) for line in lines]
+    assert found == ["correct", "correct", "incorrect"]
+
+
+def test_a_course_may_swap_u_and_v():
+    answer = "V = [1 3; 3 -1]/√10; D = diag(√45, √5); U = [1 1; 1 -1]/√2"
+    assert outcome("svd", "3 0; 4 5", answer, letters={"U": "V", "V": "U"}) == "correct"
+
+
+def test_a_needed_part_is_needed_at_any_weight():
+    assert outcome("svd", A, {"Sigma": SVD["Sigma"], "V": SVD["V"]}, weights={"U": 0}) == "incomplete"
 
 
 def test_exact_and_tolerance():
@@ -309,6 +339,32 @@ def test_values_may_follow_from_the_students_own_roundings():
     assert outcome("svd", "1 2; 3 4", svd | {"U": "0.407 0.919; 0.919 -0.378"}) == "correct"
     coarse = {"Sigma": "5.46 0; 0 0.37", "V": "0.58 -0.81; 0.82 0.58", "U": "0.407 0.946; 0.919 -0.297"}
     assert ep.check("svd", "1 2; 3 4", coarse).parts["U"].verdict == "imprecise"
+
+
+@pytest.mark.parametrize(
+    ("task", "matrix", "answer", "options"),
+    [
+        (
+            "svd",
+            "-1 7 2; 7 5 -5",
+            "σ = 10.26, 6.91; U = [0.33 -0.94; 0.94 0.33]\nV = [0.61 0.47 -0.62; 0.68 -0.71 0.13; -0.39 -0.51 -0.75]",
+            {},
+        ),
+        ("covariance", "9 11; 5 0; 8 6; 10 5; 4 0; 5 7", "mean = (6.833, 4.833); S = [5.143 5.643; 5.643 15.142]", {}),
+        ("gaussian", "9 2; 2 2", "d² = 5.79; d = 2.41; density = 2.33e-03", {"point": [0, -3]}),
+        ("low-rank", "1 7; -4 3; 3 1", "v1 = (-0.06, 1.00); A1 = [-0.42 6.94; -0.19 3.24; -0.05 0.82]", {"k": 1}),
+        ("svd", A, "σ1 = √175 ≈ 13.2; v1 = (1, 2)/√5; u1 = (0.1694, 0.5082, 0.8470)", {}),
+        (
+            "pca",
+            "1 0; 2 4; 3 2",
+            "Z = [-1.224 -1.225; 0.000 1.225; 1.224 0.000]; R = [0.999 0.500; 0.500 1.000]; λ = 1.500, 0.499\n"
+            "P = [0.707 -0.707; 0.707 0.707]; scores = [-1.731 -0.001; 0.866 0.866; 0.865 -0.865]",
+            {"standardize": True},
+        ),
+    ],
+)
+def test_honest_work_by_hand_passes(task, matrix, answer, options):
+    assert outcome(task, matrix, answer, **options) == "correct"
 
 
 def test_rounded_working_excuses_no_wrong_order():
