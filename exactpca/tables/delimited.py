@@ -87,9 +87,8 @@ class DelimitedText(Source):
     def _blocks(self, size: int) -> Iterator[bytes]:
         """In UTF-8, with lines that end in a line feed alone."""
         self.stream.seek(0)
-        decoder = (
-            None if self.encoding in ("ascii", "utf_8") else codecs.getincrementaldecoder(self.encoding)("replace")
-        )
+        is_utf8 = self.encoding in ("ascii", "utf-8", "utf-8-sig")
+        decoder = None if is_utf8 else codecs.getincrementaldecoder(self.encoding)("replace")
         after_return = False
         while data := self.stream.read(size):
             data = decoder.decode(data).encode() if decoder else data

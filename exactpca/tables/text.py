@@ -6,7 +6,6 @@ import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from math import inf
 from typing import IO
 
 from exactpca.core.errors import ExactPCAError
@@ -15,10 +14,12 @@ from exactpca.core.limits import TEXT_FILE_BYTES
 FilePath = str | os.PathLike[str]
 
 _ENCODINGS = [
-    "ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32",
+    "ascii", "utf_8", "utf_8_sig", "utf_16", "utf_16_le", "utf_16_be", "utf_32",
     "cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp932", "gb18030", "cp949", "cp950",
 ]  # fmt: skip
 """Unicode, and the code pages that Windows saves in."""
+_STRAYS = bytes.maketrans(b"\x1a\x1b", b"  ")
+"""The end mark of DOS, and the escape of a terminal's colours. With these a short text would pass for binary."""
 
 
 def name_of(path: FilePath) -> str:
@@ -45,24 +46,24 @@ def opened(path: FilePath) -> Iterator[IO[bytes]]:
 
 
 def encoding_of(data: bytes) -> str:
-    """The encoding that charset-normalizer finds.
+    """The encoding that chardet finds."""
+    from chardet import detect
 
-    It rates text by how much it looks like prose, which √2 does not. So no reading is ruled out for its looks, and
-    among those that it offers UTF-8 comes first.
-    """
-    from charset_normalizer import from_bytes
-
-    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=inf, preemptive_behaviour=False)
-    if not readings:
+    encoding = detect(
+        data.translate(_STRAYS),
+        max_bytes=len(data) + 1,
+        compat_names=False,
+        include_encodings=_ENCODINGS,
+        no_match_encoding=None,
+    )["encoding"]
+    if encoding is None:
         raise ExactPCAError("the file is not text in a known encoding; save it as UTF-8")
-    return min(
-        readings, key=lambda r: ("utf_8" not in r.could_be_from_charset, r.chaos, r.encoding != "cp1252")
-    ).encoding
+    return encoding
 
 
 def tidied(text: str) -> str:
-    """With Unix line ends, and without the byte-order marks and padding that no editor shows."""
-    return text.replace("\0", "").replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
+    """With Unix line ends, and without the byte-order marks, padding and end marks that no editor shows."""
+    return text.rstrip("\x1a").replace("\0", "").replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def decode(data: bytes) -> str:
@@ -71,7 +72,7 @@ def decode(data: bytes) -> str:
     >>> decode("σ = √2\r\n".encode("utf-16")), decode("√2".encode())
     ('σ = √2\n', '√2')
     """
-    return tidied(data.decode(encoding_of(data)))
+    return tidied(data.decode(encoding_of(data), "replace"))
 
 
 def read_text(path: FilePath) -> str:
