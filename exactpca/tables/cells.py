@@ -14,7 +14,11 @@ _LOOKALIKES = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.make
     "−–‐‑⁄\xa0\u202f\u2009’", "----/   '", "\u200b\u200e\u200f"
 )
 _CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f\x7f-\x9f]")
-_MISSING = re.compile(r"|[-–—.?*]+|na|n/a|n\.a\.?|[-+]?nan|null|none|nil|missing|<na>|#[a-z/0]+[!?]?|#+", re.IGNORECASE)
+FAILED_FORMULA = re.compile(r"#[A-Z/0]+[?!]|#N/A|#{3,}|Err:\d+")
+"""What a spreadsheet shows in place of a value."""
+_MISSING = re.compile(
+    r"|[-–—.?*]+|na|n/a|n\.a\.?|[-+]?(?:nan|inf|infinity|∞)|null|none|nil|missing|<na>|#[a-z/0]+[!?]?|#+", re.IGNORECASE
+)
 _WRITTEN = {
     mark: re.compile(
         rf"([-+]?) ?([0-9]*|[1-9][0-9]{{0,2}}(?P<gap>[{other} '])(?:[0-9]{{2,3}}(?P=gap))*[0-9]{{3}})"

@@ -12,12 +12,9 @@ from exactpca.tables.cells import Style, clean, is_missing, is_number, number_in
 from exactpca.tables.delimited import FOOTER_ROWS
 from exactpca.tables.header import COMMENT, Top, cell_at, is_quantity
 from exactpca.tables.source import Row
+from exactpca.tables.totals import is_summary
 
 _RULE = re.compile(r":?[-=─]{2,}:?|:-:?|-:|")
-_TOTAL = re.compile(
-    r"(grand )?(totals?|sum|summe|gesamt|mean|average|median|st(d|andard)?\.? ?dev(iation)?|合计|合計|итого):?",
-    re.IGNORECASE,
-)
 
 TEXT, INDEX, EMPTY, LABEL, NOT_CHOSEN = "text", "row index", "empty", "label", "not chosen"
 
@@ -151,8 +148,10 @@ class Layout:
             held.append(row)
             if len(held) > FOOTER_ROWS:
                 yield held.popleft()
-        while len(held) > 1 and self._is_footer(held[-1], held[-2]):
-            tally.footer.insert(0, held.pop().number)
+        below = None
+        while len(held) > 1 and (is_summary(held[-1], held[-2], below, self.top.body) or self._is_note(held[-1])):
+            below = held.pop()
+            tally.footer.insert(0, below.number)
         yield from held
 
     def _is_remark(self, row: Row, numbers: list[str | None]) -> bool:
@@ -160,16 +159,9 @@ class Layout:
         is_comment = bool(COMMENT.match(row.cells[0])) and (0 in self.used or not any(numbers))
         return is_comment or row.cells == self.top.header
 
-    def _is_footer(self, row: Row, above: Row) -> bool:
-        """Whether the row is a total or a note."""
-        if {"sd", "std"} & {cell.lower() for cell in row.cells}:  # alone, SD is South Dakota
-            return any(map(_TOTAL.fullmatch, above.cells))
+    def _is_note(self, row: Row) -> bool:
         first = next(cell for cell in row.cells if cell)
         column = row.cells.index(first)
-        labels = [(j, cell) for j, cell in enumerate(row.cells) if _TOTAL.fullmatch(cell)]
-        if labels:  # unless the word is one of the column's ordinary labels
-            j, label = labels[0]
-            return not any(cell_at(other.cells, j) == label for other in self.top.body if other.number < row.number)
         if first.endswith(":") and not all(is_quantity(cell_at(row.cells, j)) for j in self.used):
             return True
         is_alone = sum(map(bool, row.cells)) == 1 and len(self.names) > 1 and first[0] not in "+-.0123456789"

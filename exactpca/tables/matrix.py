@@ -29,6 +29,7 @@ _BRACKETED = re.compile(
 _PRINTED = re.compile(r"\w+ =\n|1\.0e[-+]\d+ \* *\n")
 """By MATLAB, which may put a common factor first."""
 _SPACED_OPERATOR = re.compile(r"\S [+*/] \S|\d [-−] [√a-z]")
+_LONE_HEADER = re.compile(r"(?:[^\W\d]\w* *[,\t] *)+[^\W\d]\w*")
 _ENTRIES = replace(EXACT_ENTRIES, remedy=TEXT_FILE_BYTES.remedy)
 _LARGEST_SYMBOLIC = 12
 
@@ -54,10 +55,15 @@ def read_matrix_file(path: FilePath) -> MatrixFile:
 
 def typed_matrix(source: Source) -> str | None:
     """The text for the grammar to read, if the file is no table: brackets, LaTeX, or rows that end in `;`."""
-    if isinstance(source, DelimitedText) and _is_typed(_REMARK.sub("", source.head).strip()):
-        TEXT_FILE_BYTES.require(source.size)
-        return _whole(source)
-    return None
+    if not isinstance(source, DelimitedText):
+        return None
+    text = _REMARK.sub("", source.head).strip()
+    if _LONE_HEADER.fullmatch(text):
+        raise ExactPCAError("the table has a header but no rows of numbers; a row of symbols needs brackets")
+    if not _is_typed(text):
+        return None
+    TEXT_FILE_BYTES.require(source.size)
+    return _whole(source)
 
 
 def _symbolic_matrix(source: Source) -> str | list[list[str]] | None:

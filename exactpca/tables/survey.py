@@ -11,13 +11,17 @@ from exactpca.tables.header import COMMENT, Top, cell_at, find_top, is_quantity,
 from exactpca.tables.layout import EMPTY, INDEX, LABEL, NOT_CHOSEN, TEXT, Layout, filled_length, is_blank
 from exactpca.tables.source import Row, Source
 from exactpca.tables.styles import find_styles
+from exactpca.tables.totals import totals_among_samples
 
 _SAMPLED_CELLS, _FEWEST_ROWS, _MOST_ROWS = 4000, 12, 1000
+_LISTED_ROWS = 10
 _UNNAMED = re.compile(r"Unnamed: \d+(\.\d+)?|__index_level_\d+__|\.\.\.1|rownames|row\.names")
-_COUNTER = re.compile(r"id|index|idx|row|obs|no\.|nr\.?|#", re.IGNORECASE)
+_COUNTER = re.compile(r"(.*[ _.])?id|index|idx|row|obs|no\.|nr\.?|#", re.IGNORECASE)
 _DATE = re.compile(r"(.*[ _.])?(date|datum|datetime|timestamp)([ _.].*)?", re.IGNORECASE)
 _SERIAL = re.compile(r"\d{5,}(\.\d+)?")
 """A date as a count of days or seconds, or as 20190131."""
+_PERIOD = re.compile(r"(0?[1-9]|1[0-2])/(19|20)\d\d|(19|20)\d\d/(\d\d?|(19|20)\d\d)")
+"""A month or a season, as 3/2020 or 2019/20, which would pass for a fraction."""
 _RANGE = re.compile(r"(\d{1,9})(?:[-:](\d{1,9}))?")
 
 
@@ -76,6 +80,9 @@ def find_layout(
     notes = [*source.notes]
     if top.skipped:
         notes.append(f"Skipped above the data: row {', '.join(str(row.number) for row in top.skipped)}.")
+    if totals := totals_among_samples(body, [j for j, why in left_out.items() if why == TEXT]):
+        listed = ", ".join(map(str, totals[:_LISTED_ROWS])) + ", …" * (len(totals) > _LISTED_ROWS)
+        notes.append(f"Labelled as totals, but used as samples since others follow: row {listed}.")
     if styles[0].mark == ",":
         notes.append("The decimal mark is a comma.")
     return Layout(
@@ -162,6 +169,11 @@ def _counts_up(cells: Sequence[str]) -> bool:
     return are_whole and all(b - a == 1 for a, b in pairwise(map(int, cells)))
 
 
+def _are_dates(name: str, cells: list[str]) -> bool:
+    is_serial = _DATE.fullmatch(name) and all(_SERIAL.fullmatch(cell) for cell in cells if is_quantity(cell))
+    return bool(is_serial) or all(_PERIOD.fullmatch(cell) for cell in cells if not is_missing(cell))
+
+
 def _left_out(header: list[str] | None, sample: list[list[str]]) -> dict[int, str]:
     reasons = {}
     first = next((j for j, cells in enumerate(sample) if any(cells)), 0)
@@ -175,6 +187,6 @@ def _left_out(header: list[str] | None, sample: list[list[str]]) -> dict[int, st
             or (_COUNTER.fullmatch(name) and _counts_up([cell for cell in cells if is_quantity(cell)]))
         ):
             reasons[j] = INDEX
-        elif _DATE.fullmatch(name) and all(_SERIAL.fullmatch(cell) for cell in cells if is_quantity(cell)):
+        elif name and _are_dates(name, cells):
             reasons[j] = "date"
     return reasons

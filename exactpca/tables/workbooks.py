@@ -1,11 +1,11 @@
 """One sheet of an xlsx, xls or ods workbook."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import islice
 from typing import IO
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetVisibleEnum
 
 from exactpca.core.errors import ExactPCAError
 from exactpca.tables.cells import Stored, is_number
@@ -37,11 +37,13 @@ class Sheet(Source):
 
 
 def _rows(sheet: CalamineSheet) -> Iterator[Row]:
-    cells = sheet.iter_rows() if sheet.height else ()
+    cells: Iterable[Iterable[object]] = sheet.iter_rows(preserve_errors=True) if sheet.height else ()
     return (Row(number, [_text(cell) for cell in row]) for number, row in enumerate(cells, 1))
 
 
 def _text(cell: object) -> str:
+    if isinstance(cell, CellError):
+        return cell.value
     if isinstance(cell, bool) or not isinstance(cell, int | float):
         return str(cell).strip()
     return Stored(repr(cell).removesuffix(".0"))

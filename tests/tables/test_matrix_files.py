@@ -57,6 +57,15 @@ def saved(tmp_path):
         "         one two\nNew York 1.5 2\nOhio -3.25 4\nUtah 5 6.5\n",
         "state,one,two\nNY,1.5,2\nOH,-3.25,4\nSD,5,6.5\n",
         "state,one,two\nNY,1.5,2\nOH,-3.25,4\nUT,5,6.5\nMean,1,4\nSD,3,2\n",
+        "name,one,two\nAnn,1.5,2\nBo,-3.25,4\nMax,5,6.5\n",
+        "name,one,two\nAnn,1.5,2\nBo,-3.25,4\nMax,5,6.5\nMean,1,4\n",
+        "name,one,two\nAnn,1.5,2\nBo,-3.25,4\nCy,5,6.5\nMean,1,4\nMin,-3.25,2\nMax,5,6.5\nSD,3,2\n",
+        "name,one,two\nAnn,1.5,2\nBo,-3.25,4\nCy,5,6.5\nMin,-3.25,2\nMax,5,6.5\nCount,3,3\n",
+        "kind,one,two\nmax,1.5,2\nmin,-3.25,4\nmax,5,6.5\n",
+        "month,one,two\n11/2019,1.5,2\n12/2019,-3.25,4\n1/2020,5,6.5\n",
+        "season,one,two\n2019/20,1.5,2\n2020/21,-3.25,4\n2021/22,5,6.5\n",
+        "Sample ID,one,two\n101,1.5,2\n102,-3.25,4\n103,5,6.5\n",
+        "one,two\r\n1.5,2\r\n-3.25,4\r\n5,6.5\r\n\x1a",
         "3×2 Matrix{Float64}:\n 1.5  2\n -3.25  4\n 5  6.5\n",
         "tag,one,two\n#cat,1.5,2\ndog,-3.25,4\n# 3,5,6.5\n",
         "A,1.5,2\nB,-3.25,4\nC,5,6.5\n",
@@ -157,6 +166,8 @@ def test_a_typed_matrix_is_left_to_the_grammar(saved, text):
         ("one,two,kind\nabc,def,cat\n1,2,dog\n3,4,cat\n", "row 2, column 1"),
         ("tag,one,two\ncat,1,2\n#dog,3,\nbee,5,6\n", "row 3, column 3"),
         ("one,two\n", "no rows"),
+        ("x,y,z\n", "no rows"),
+        ("one,two\ninf,-inf\n1,2\n3,4\n", r"row 2, column 1 \(one\) holds 'inf'"),
         ("", "empty"),
         ("%PDF-1.4", "not a table"),
         ("PK\x03\x04junk", "workbook"),
@@ -189,6 +200,21 @@ def test_a_workbook(tmp_path):
     book.save(path)
     with pytest.raises(ExactPCAError, match=r"row 5, column \d \(two\)"):
         read_matrix_file(path)
+
+
+def test_a_row_of_failed_formulas_is_not_an_empty_row(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [["one", "two"], [1, 2], ["#DIV/0!", "#N/A"], [3, 5]]:
+        book.active.append(row)
+    book.save(path := tmp_path / "a.xlsx")
+    with pytest.raises(ExactPCAError, match=r"row 3, column 1 \(one\) holds '#DIV/0!'"):
+        read_matrix_file(path)
+
+
+def test_a_total_among_the_samples_is_pointed_out(saved):
+    found = read_matrix_file(saved("name,one\nAnn,1\nBo,2\nSubtotal,3\nCy,4\nTotal,7\nMean,2\n"))
+    assert found.matrix == [["1"], ["2"], ["3"], ["4"]]
+    assert found.notes[0] == "Labelled as totals, but used as samples since others follow: row 4."
 
 
 def test_parquet_and_npy(tmp_path):
