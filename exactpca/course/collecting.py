@@ -49,7 +49,12 @@ def collect(paths: Sequence[Path], handout: Handout, skipped: Sequence[Path]) ->
         for one in submissions:
             one = one._replace(source=f"{path.as_posix()}/{one.source}") if paths[1:] and path.is_dir() else one
             if len(one.owners) == 1:
-                piles[folded(one.owners[0])].submissions.append(one)
+                (pile := piles[folded(one.owners[0])]).submissions.append(one)
+                if one.stranger:
+                    warnings.append(
+                        f"{one.source} says that it is from {one.stranger}, who is not on the roster. "
+                        f"It is marked as the work of {pile.seat.student}, whom it also names."
+                    )
             elif not directory and (key := folded(one.author.id)):
                 piles.setdefault(key, Pile(Seat(one.author, {}), [])).submissions.append(one)
             else:

@@ -27,6 +27,8 @@ class Submission(NamedTuple):
     """Who it says that it is from, which is all there is to go by without a roster."""
     content: Path | Answers
     """A file is read again when it is marked, so that a class's files are never all in memory."""
+    stranger: str = ""
+    """The author that it gives, if only its path or a name beside that is on the roster."""
 
     def answers(self, questions: Sequence[str]) -> Answers:
         return read_answers(self.content, questions) if isinstance(self.content, Path) else self.content
@@ -79,5 +81,6 @@ def read_folder(
         owners = agreed(named for text in (*place, *claims) for named in directory.find_in(text))
         author = Student(printable(claims[0] if claims else place[shared]))
         name = path.relative_to(folder).as_posix()
-        found.append(Submission(name if name.isprintable() else ascii(name), owners, author, content))
+        stranger = author.id if claims and not any(map(directory.find_in, claims)) else ""
+        found.append(Submission(name if name.isprintable() else ascii(name), owners, author, content, stranger))
     return found

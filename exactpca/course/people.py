@@ -11,6 +11,7 @@ import msgspec
 _WORD = re.compile(r"[^\W_]+")
 _SHORTEST_IN_A_NAME = 4
 """A shorter id would be found by chance in a file's name, as 1 is in "homework 1"."""
+_YEAR = re.compile(r"20[1-4]\d")
 _MOST_WORDS, _LONGEST_STEM = 6, 48
 _DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 
@@ -104,7 +105,8 @@ class Directory:
 
 
 def _is_telling(words: list[str]) -> bool:
-    return len(joined := "".join(words)) >= _SHORTEST_IN_A_NAME - (not joined.isdigit())
+    joined = "".join(words)
+    return len(joined) >= _SHORTEST_IN_A_NAME - (not joined.isdigit()) and not _YEAR.fullmatch(joined)
 
 
 def agreed(findings: Iterable[set[str]]) -> tuple[str, ...]:

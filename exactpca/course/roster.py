@@ -9,6 +9,7 @@ from typing import NamedTuple
 from exactpca.core.errors import ExactPCAError
 from exactpca.course.people import Student, folded, printable
 from exactpca.tables import read_rows
+from exactpca.tables.cells import FAILED_FORMULA
 from exactpca.tables.source import Row, Source
 from exactpca.tables.sources import open_source
 
@@ -26,7 +27,7 @@ _ROLES = (
     ("last", r"(?:last|family) ?name|surname|last"),
 )
 """Of two columns with one role, the one that fits an earlier line is the better."""
-_NO_STUDENT = re.compile(r"points possible|student, test|(?:grand )?totals?:?|#.*")
+_NO_STUDENT = re.compile(r"points possible|student, test|(?:grand )?totals?:?")
 _MANGLED = re.compile(r"\d[.,]\d+e\+?\d+")
 _ADDRESS = re.compile(r"[^@\s]+@[^@\s]+")
 _BARE_ID, _WORD = re.compile(r"[\w.-]*\d[\w.-]*"), re.compile(r"\w")
@@ -52,11 +53,11 @@ def identity_columns(header: Sequence[str]) -> Columns:
 
 def student_in(row: Sequence[str], columns: Columns) -> Student:
     """The id falls back on the address, and then on the name. It is empty if the row has none of them."""
-    cells = {role: next((row[j] for j in places if row[j]), "") for role, places in columns.items()}
-    cells = {role: printable(cell) for role, cell in cells.items()}
+    filled = ["" if FAILED_FORMULA.fullmatch(cell) else cell for cell in row]
+    cells = {role: printable(next((filled[j] for j in places if filled[j]), "")) for role, places in columns.items()}
     name = cells.get("name") or f"{cells.get('first', '')} {cells.get('last', '')}".strip()
     email = cells.get("email", "") if _ADDRESS.fullmatch(cells.get("email", "")) else ""
-    return Student(cells.get("id", "").removeprefix("'") or email or name, name, email)
+    return Student(cells.get("id", "").lstrip("'#") or email or name, name, email)
 
 
 class Table(NamedTuple):
@@ -99,11 +100,18 @@ def _headless(path: Path) -> tuple[Columns, list[Row]]:
     raise ExactPCAError(f"{path.name} needs a first row that names its columns, with one of id, name and email")
 
 
+def _without_comments(rows: list[Row]) -> list[Row]:
+    """Brightspace puts # before every id, so where all the rows start with one they are no comments."""
+    firsts = (next(filter(None, row.cells)) for row in rows)
+    kept = [row for row, first in zip(rows, firsts, strict=True) if first[0] != "#" or FAILED_FORMULA.fullmatch(first)]
+    return kept or [row for row in rows if not row.cells[0].startswith("# ")]
+
+
 def read_roster(path: Path) -> list[Student]:
     table = find_table(path, lambda cells: len(identity_columns(cells)))
     columns, rows = (identity_columns(table.header), table.rows) if table else _headless(path)
     students: dict[str, Student] = {}
-    for number, row in rows:
+    for number, row in _without_comments(rows):
         student, place = student_in(row, columns), f"{path.name}, row {number}"
         if any(_NO_STUDENT.fullmatch(folded(cell)) for cell in (student.name, next(filter(None, row)))):
             continue

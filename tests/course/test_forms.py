@@ -91,3 +91,13 @@ def test_a_row_whose_id_and_address_disagree_is_listed_by_number(course):
 def test_a_table_that_is_no_form_is_refused(course):
     with pytest.raises(ExactPCAError, match="not a form's export"):
         course.grade("roster.csv")
+
+
+def test_a_formula_elsewhere_in_the_row_does_not_spoil_a_blank(course):
+    course.write("form.xlsx", as_workbook([["id", "Q1", "Q2", "Score"], ["s001", f"S = {S}", None, "=1+1"]]))
+    assert course.grade("form.xlsx").totals["s001"] == 4
+
+
+def test_a_row_placed_by_its_name_against_its_id_is_pointed_out(course):
+    course.write("form.csv", as_csv([["id", "name", "Q1", "Q2"], ["s999", "Ada Example", f"S = {S}", ""]]))
+    assert "from s999, who is not on the roster" in course.grade("form.csv").warnings[0]

@@ -216,3 +216,30 @@ def test_the_marks_may_go_beside_the_submissions(course):
 def test_a_name_cannot_steer_the_terminal(course):
     course.write("form.csv", "name,Q1\n\x1b[31mEve\x1b[2J,S = 1\n")
     assert "\x1b" not in course.grade("form.csv").notices[0].note
+
+
+def test_a_year_in_a_file_name_is_no_id(course):
+    course.write("roster.csv", "id\n2024\n3517\n")
+    course.write("in/fall_2024.txt", f"Student: 9999\n{course.right}")
+    course.write("in/fall_2024_3517.txt", course.right)
+    assert course.grade().totals == {"2024": None, "3517": 10}
+
+
+def test_a_file_placed_by_its_path_against_its_author_is_pointed_out(course):
+    course.write("in/s001.txt", f"Student: s999\n{course.right}")
+    grades = course.grade()
+    assert grades.totals["s001"] == 10
+    assert "from s999, who is not on the roster" in grades.warnings[0]
+
+
+@pytest.mark.parametrize(
+    "roster",
+    [
+        "OrgDefinedId,Last Name,First Name,End-of-Line Indicator\n#s001,Example,Ada,#\n#s002,Sample,Bo,#\n",
+        "name,id\n#N/A,s001\nBo Sample,s002\n#Cy Gone,s003\n",
+    ],
+)
+def test_a_hash_does_not_hide_a_student(course, roster):
+    course.write("roster.csv", roster)
+    course.write("in/s001.txt", course.right)
+    assert course.grade().totals == {"s001": 10, "s002": None}
