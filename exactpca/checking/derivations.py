@@ -12,7 +12,7 @@ from exactpca.algebra.arrays import Array, Vector, dot, inner
 from exactpca.algebra.decide import approximate, is_zero
 from exactpca.algebra.functions import divide, radical, squared_size
 from exactpca.algebra.terms import ONE, Term, number, product, total
-from exactpca.checking.columns import Columns
+from exactpca.checking.columns import Columns, all_zero
 from exactpca.checking.fixed import Fixed
 from exactpca.checking.frames import Frame, span_frame, times, with_complement
 from exactpca.checking.lists import Values
@@ -177,7 +177,8 @@ class Routes:
 
     def __iter__(self) -> Iterator[Route]:
         for base in filter(self.own.__contains__, _bases(self.part, self.question.task)):
-            yield (base,), partial(self._afresh, base)
+            if self.part not in ("U", "V", "P") or base in _CHAIN or self._is_outer(base) == (self.part == "U"):
+                yield (base,), partial(self._afresh, base)
             if base == "centered" and self.question.conventions.standardize:
                 yield (base,), self._from_standardized
             if self.sheet.results[base].is_exact:
@@ -185,6 +186,15 @@ class Routes:
         for uses, build in getattr(self, f"_{self.part.lower()}", tuple)():
             if all(name in self.own for name in uses):
                 yield uses, build
+
+    def _is_outer(self, base: str) -> bool:
+        """Whether the student's Gram matrix is meant as AA*, which gives U, and not as A*A, which gives V."""
+        own, A = self.own[base], self.question.source.terms
+        if (named := self.sheet.givens[base].letter) or A.shape[0] != A.shape[1]:
+            return named == "AAt" if named else own.shape[0] == A.shape[0]
+        gaps = [(own - product).entries for product in (A.adjoint() @ A, A @ A.adjoint())]
+        to_inner, to_outer = (approximate(inner(gap, gap), 8).real for gap in gaps)
+        return bool(to_outer < to_inner)
 
     def _afresh(self, base: str) -> Target:
         return target_of(self.part, self.sheet, self.world(base), self.order, self.sheet.givens[self.part].is_itemised)
@@ -247,7 +257,8 @@ class Routes:
             return _from_rounded_values(self._vectors(), G, _listed(self.own["eigenvalues"]))
 
         if "eigenvalues" in self.own and self.sheet.results["eigenvalues"].verdict.is_accepted:
-            for base in (None, *_bases(self.part, self.question.task)):
+            own = (x for x in _bases(self.part, self.question.task) if x in self.own)
+            for base in (None, *(x for x in own if x in _CHAIN or not self._is_outer(x))):
                 yield ("eigenvalues", *([base] if base else [])), partial(build, base)
 
     def _v(self) -> Iterator[Route]:
@@ -307,7 +318,8 @@ class Routes:
             return single(radical(total(map(squared_size, rest))), *rest[:1])
 
         def from_matrix() -> Target:
-            gap = (self.question.source.terms - self.own["approximation"]).entries
+            if all_zero(gap := (self.question.source.terms - self.own["approximation"]).entries):
+                raise ExactPCAError("a copy of A leaves no error to work out")
             return single(radical(inner(gap, gap)))
 
         yield from ((uses, partial(from_values, sigmas)) for uses, sigmas in self._sigmas() if uses)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from exactpca.algebra.arrays import Array, inner
-from exactpca.algebra.decide import approximate
+from exactpca.algebra.decide import approximate, is_zero
 from exactpca.checking.attempt import Attempt
 from exactpca.checking.columns import all_zero, is_diagonal
 from exactpca.checking.derivations import Routes
@@ -25,6 +25,10 @@ _FAR_OFF = Note("It follows from your rounded values, but is over 10% off. Keep 
 def _made_trivial(attempt: Attempt, culprit: str) -> bool:
     """Whether a wrong part left nothing to work out."""
     sheet, own = attempt.sheet, attempt.sheet.own[culprit]
+    if (culprit, attempt.name) in (("singular_values", "Sigma"), ("P", "V")):
+        return True  # it is only copied out
+    if culprit in ("P", "U", "V") and all(sum(not is_zero(x) for x in column) <= 1 for column in own.columns):
+        return True
     if culprit in ("mean", "centered") and attempt.name != "centered":
         own, culprit = World(sheet.question, {culprit: own}).covariance.terms, "covariance"
     if all_zero(own.entries[culprit == "charpoly" :]):

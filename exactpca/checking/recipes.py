@@ -73,7 +73,8 @@ def by_recipe(attempt: Attempt) -> Result | None:
             world = World(sheet.question, recipe=recipe)
             target = attempt.target_in(world, (attempt.wrong_order or attempt.order) if recipe in made else None)
             others = _variants(attempt.name, sheet, world, recipe)
-            either = AnyOf([target, Fixed(others)] if others else [target])
+            whole = [] if attempt.name == "scores" and recipe not in made else [target]
+            either = AnyOf([*whole, *([Fixed(others)] if others else [])])
             if match := next(filter(None, map(either.match, attempt.readings)), None):
                 attempt.pass_on_order(target, match.slots)
                 is_trivial = is_diagonal(world.covariance.terms) and not is_diagonal(sheet.world.covariance.terms)

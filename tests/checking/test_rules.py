@@ -238,6 +238,7 @@ def test_right_answers_as_students_write_them(task, matrix, answer):
         ("charpoly", M, "det([2-λ 1; 1 2-λ]) = 0", "unreadable"),
         ("charpoly", M, "det([2-λ 1; 1 3-λ]) = λ² − 4λ + 3", "incorrect"),
         ("covariance", Y, "S = ÃᵀÃ/n", "unreadable"),
+        ("svd", "4.6 0.9; 1.3 3.1", "G = [22.8 8.2; 8.2 10.4]; V = [-.90 -.44; -.44 .90]; U = V", "incorrect"),
         ("charpoly", TIED, "det(λI − A) = −λ³ + 6λ² − 9λ + 4", "incorrect"),
         ("svd", "1 2; 3 4", "σ1 = 5.465; Σ = diag(5.465, 0)", "incorrect entry-slip"),
         ("eigh", "10 0.01; 0.01 10", "λ = 10.0, 10.0; P = [1 1; 0 0]", "incorrect dependent-vectors"),
@@ -381,6 +382,19 @@ def test_follow_through():
     assert report.parts["P"].follows_through and "follows from your own covariance" in report.render()
     assert ep.check("pca", DATA, answer, follow_through=0.5, weights={"covariance": 2}).score == 0.25
     assert ep.check("pca", DATA, {"covariance": "3 0; 0 2", "eigenvalues": "3, 2", "P": "I"}).score == 0
+
+
+@pytest.mark.parametrize(
+    ("task", "answer", "options"),
+    [
+        ("svd", "σ = 1, 1; Σ = I", {"parts": ["Sigma"]}),
+        ("svd", "Σ = I; V = [0 1; 1 0]; U = [0 3; 5 4]", {}),
+        ("svd", "A^TA = [25 20; 20 26]; U = [.698 .716; .716 -.698]", {"parts": ["U"]}),
+        ("low-rank", "A1 = [3 0; 4 5]; error = 0", {"k": 1, "parts": ["approximation", "error"]}),
+    ],
+)
+def test_no_marks_follow_through_where_no_work_is_done(task, answer, options):
+    assert ep.check(task, "3 0; 4 5", answer, **options).score == 0
 
 
 def test_scores():
