@@ -39,10 +39,11 @@ class TiedApproximation:
         """Each best one is A times the projector onto the larger spaces and some subspace of the tied one."""
         import numpy as np
 
-        from exactpca.checking.search import boxes, exists
+        from exactpca.checking.search import boxes, exists, in_units
 
         order, spaces = self.frame.order, self.frame.spaces
-        A = enclosures.float_array(self.A) / float(reading.largest)
+        if (A := in_units(enclosures.float_array(self.A), reading)) is None:
+            return False
         middles, radii = boxes(reading, range(A.shape[1]))
         for space in spaces[: order[self.k]]:
             middles = middles - A @ space.basis() @ space.basis().conj().T

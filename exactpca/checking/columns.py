@@ -5,8 +5,6 @@ from dataclasses import dataclass, field
 from itertools import combinations
 from typing import Any, NamedTuple
 
-from flint import arb
-
 from exactpca.algebra.arrays import Array, Vector, inner
 from exactpca.algebra.decide import approximate, is_zero, spend
 from exactpca.algebra.terms import ZERO, Term
@@ -68,22 +66,17 @@ class Columns:
         return self._members[j, index]
 
     def block(self, index: int, js: Sequence[int], scaled: bool) -> tuple[Any, Any, Any]:
-        from exactpca.checking.search import boxes
+        from exactpca.checking.search import boxes, in_units
 
         basis = self.frame.spaces[index].basis()
-        return basis / float(self.reading.largest) if scaled else basis, *boxes(self.reading, js, own_scale=not scaled)
+        return in_units(basis, self.reading) if scaled else basis, *boxes(self.reading, js, own_scale=not scaled)
 
     def _search(
         self, index: int, js: Sequence[int], *others: Any, unit: bool = False, orthogonal: bool = False
     ) -> bool:
         from exactpca.checking.search import in_span
 
-        if unit and not arb(2) ** -1000 < self.reading.largest < arb(2) ** 1000:
-            return False
-        block = self.block(index, js, unit)
-        if (size := abs(block[0]).max()) and not 1e-20 < size < 1e20:
-            return False  # a right column is nowhere near the size of this part's entries
-        return in_span([block, *others], unit=unit, orthogonal=orthogonal)
+        return in_span([self.block(index, js, unit), *others], unit=unit, orthogonal=orthogonal)
 
     def fit(self, index: int, js: Sequence[int], *, unit: bool, orthogonal: bool) -> bool:
         space, exact = self.frame.spaces[index], [j for j in js if self.is_exact[j]]

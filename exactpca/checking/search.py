@@ -35,6 +35,13 @@ def boxes(reading: Reading, columns: Sequence[int], *, own_scale: bool = False) 
     return middles / sizes, radii
 
 
+def in_units(right: Floats, reading: Reading) -> Floats | None:
+    """Right values in units of the part's largest entry, or None if the two are nowhere near in size."""
+    with np.errstate(all="ignore"):
+        scaled = right / np.float64(float(reading.largest))
+        return right if not right.any() else scaled if 1e-20 < np.abs(scaled).max() < 1e20 else None
+
+
 def nearest_orthonormal(M: Floats) -> Floats:
     left, _, right = np.linalg.svd(M, full_matrices=False)
     return left @ right  # type: ignore[no-any-return]
@@ -105,8 +112,10 @@ def exists(
     return _exists(residual, flat(start), flat(radii, np.full(constrained.sum(), EXACT * (1 + 1j))))
 
 
-def in_span(blocks: Sequence[tuple[Floats, Floats, Floats]], *, unit: bool, orthogonal: bool) -> bool:
-    """Each block is a basis B, whose columns are orthogonal and equally long, and boxes that BX must lie in."""
+def in_span(blocks: Sequence[tuple[Any, Floats, Floats]], *, unit: bool, orthogonal: bool) -> bool:
+    """Each block is a basis B from `in_units`, whose columns are orthogonal and equally long, and boxes that BX must lie in."""
+    if any(B is None for B, _, _ in blocks):
+        return False
     basis, middles, radii = (np.vstack(parts) for parts in zip(*blocks, strict=True))
     if not basis.any():
         return bool(np.all(np.abs(middles.real) < radii.real) and np.all(np.abs(middles.imag) < radii.imag))

@@ -146,7 +146,7 @@ def _flags_only(target: Vectors, columns: Columns) -> Fault | None:
     """Gram-Schmidt's columns span what they should, but the projections were not taken off."""
     import numpy as np
 
-    from exactpca.checking.search import boxes, in_span
+    from exactpca.checking.search import boxes, in_span, in_units
 
     count = len(columns.vectors)
     basis = np.hstack([target.frame.spaces[index].basis() for index in dict.fromkeys(target.frame.order[:count])])
@@ -157,7 +157,7 @@ def _flags_only(target: Vectors, columns: Columns) -> Fault | None:
         return None
     fault = Fault([Mistake.NOT_ORTHOGONAL], [_dot_note(columns, *_worst_pair(columns, combinations(range(count), 2)))])
     for j in range(count):
-        block = basis[:, : j + 1] / float(columns.reading.largest), *boxes(columns.reading, [j])
+        block = in_units(basis[:, : j + 1], columns.reading), *boxes(columns.reading, [j])
         if not in_span([block], unit=True, orthogonal=False):
             fault.mistakes.append(Mistake.NOT_NORMALIZED)
             fault.notes.append(_length_note(columns, j, 0))

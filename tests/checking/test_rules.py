@@ -120,6 +120,8 @@ def outcome(task, matrix, answer, **options):
         ("svd", "1 0; 0 2", "U = I; Σ = [1 0; 0 2]; V = I", {"ordered": False}, "correct"),
         ("svd", "2 0; 0 2", "U = [0.60 -0.80; 0.80 0.60]; Σ = 2I; V = [0.707 -0.707; 0.707 0.707]", {}, "incorrect"),
         ("low-rank", "1 0; 0 1", "approximation = 0.36 0.48; 0.48 0.64", {"k": 1}, "correct"),
+        ("low-rank", "1 0; 0 1", "approximation = 1.5e-999 0; 0 0", {"k": 1}, "incorrect"),
+        ("gram-schmidt", "1 1; 0 1", "[1.00 1.00; 0 1.00]*10^999", {}, "incorrect not-normalized not-orthogonal"),
         ("low-rank", "1 0; 0 1", "approximation = 0.5 0; 0 0.5", {"k": 1}, "incorrect"),
         ("low-rank", "3 0; 4 5", "A_1 = [1.5 1.5; 4.5 4.5]; error = √5", {"k": 1}, "correct"),
         ("gram-schmidt", "1 1; 1 0; 0 1", "[1 1; 1 0; 0 1]/√2", {}, "incorrect not-orthogonal"),
