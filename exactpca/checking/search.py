@@ -113,7 +113,7 @@ def exists(
 
 
 def in_span(blocks: Sequence[tuple[Any, Floats, Floats]], *, unit: bool, orthogonal: bool) -> bool:
-    """Each block is a basis B from `in_units`, whose columns are orthogonal and equally long, and boxes that BX must lie in."""
+    """Each block is a basis B, or None from `in_units`, and boxes for BX. B has orthogonal columns of one length."""
     if any(B is None for B, _, _ in blocks):
         return False
     basis, middles, radii = (np.vstack(parts) for parts in zip(*blocks, strict=True))
