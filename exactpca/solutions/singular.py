@@ -1,7 +1,6 @@
-"""The tasks svd and low-rank."""
+"""The task svd."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from exactpca.algebra.arrays import Array
@@ -13,7 +12,6 @@ from exactpca.exact.display.values import in_words, indexed
 from exactpca.exact.singular import SVD
 from exactpca.exact.spectrum import Spectrum
 from exactpca.inputs.exact import terms_of
-from exactpca.notation import writer
 from exactpca.notation.elements import MOST_LINES
 from exactpca.notation.formula import Formula, formula, join
 from exactpca.notation.typography import subscript
@@ -25,7 +23,6 @@ from exactpca.solutions.eigenspaces import null_space
 from exactpca.solutions.orthogonal import length, minus_signs, squared_size, unit_vector
 from exactpca.solutions.shown import Shown, aside, chain
 from exactpca.solutions.steps import Working
-from exactpca.tasks.keys import frobenius_error
 
 _MOST_FORMED = 150
 _WIDEST_SCALE = 18
@@ -263,7 +260,7 @@ def factorization(work: Working) -> Formula:
     return formula("A = {}{}{}{}", work.letter("U"), work.letter("Sigma"), work.letter("V"), work.star)
 
 
-def _layers(work: Working, svd: SVD, count: int) -> Iterator[tuple[Shown, Shown]]:
+def layers(work: Working, svd: SVD, count: int) -> Iterator[tuple[Shown, Shown]]:
     """Each σuv* in letters, and as a number times a column times a row, in which the square roots have cancelled."""
     for i, (right, left) in enumerate(zip(svd.right_columns[:count], svd.left_columns, strict=False)):
         v, u = Ray(work.numbers, right), Ray(work.numbers, left)
@@ -277,7 +274,7 @@ def _layers(work: Working, svd: SVD, count: int) -> Iterator[tuple[Shown, Shown]
         yield (letters * unit_vector(v).called(indexed("v", i)).adjoint).known_as(outer), outer
 
 
-def _has_plain_layers(work: Working, svd: SVD, count: int, most_degree: int = 1) -> bool:
+def has_plain_layers(work: Working, svd: SVD, count: int, most_degree: int = 1) -> bool:
     columns = svd.right_columns[:count]
     plain = count > 0 and all(column.place.extension.degree <= most_degree for column in columns)
     return plain and work.by_hand(svd.source.matrix) and all(Ray(work.numbers, c).is_spelled for c in columns)
@@ -288,13 +285,15 @@ def check(work: Working, svd: SVD) -> None:
     numbers, field, A = work.numbers, work.numbers.field, work.A
     U, V, star = work.letter("U"), work.letter("V"), work.star
     blocks: list[Block] = []
-    if _has_plain_layers(work, svd, svd.rank) and not work.is_terse:
-        letters, outers = zip(*_layers(work, svd, svd.rank), strict=True)
+    if has_plain_layers(work, svd, svd.rank) and not work.is_terse:
+        letters, outers = zip(*layers(work, svd, svd.rank), strict=True)
         reason = prose("Multiplied out, the factors must give $A$ back.")
         blocks.append(show(chain(shown.total(letters), aside(shown.total(outers), 90), work.spelled(A), A)))
     else:
         reason = prose("The squares of the singular values must add up to the squares of all the entries.")
-        sums = Shown(numbers, -svd.spectrum.polynomial[svd.spectrum.size - 1], _squares(range(min(svd.source.shape))))
+        sums = Shown(
+            numbers, -svd.spectrum.polynomial[svd.spectrum.size - 1], sum_of_squares(range(min(svd.source.shape)))
+        )
         entries = A.value.entries()
         value = field.dot(map(field.conjugate, entries), entries)
         if legible.spelled(numbers, numbers.term(value)):
@@ -317,11 +316,11 @@ def check(work: Working, svd: SVD) -> None:
     work.step("Check", None, sentences(reason), [*blocks, *figures.of_svd(svd)])
 
 
-def _squares(indices: range) -> Formula:
+def sum_of_squares(indices: range) -> Formula:
     return join(" + ", (name if name.text == "…" else formula("{}²", name) for name in values.names("σ", indices)))
 
 
-def _up_to_partners(work: Working, svd: SVD, count: int | None = None) -> tuple[Side, Side | None]:
+def up_to_partners(work: Working, svd: SVD, count: int | None = None) -> tuple[Side, Side | None]:
     first, second = sides(svd, count)[:: -1 if _goes_left(work) else 1]
     _first_factor(work, svd, first)
     singular_values(work, svd)
@@ -329,7 +328,7 @@ def _up_to_partners(work: Working, svd: SVD, count: int | None = None) -> tuple[
 
 
 def svd_task(work: Working) -> None:
-    second, found = _up_to_partners(work, work.question.svd)
+    second, found = up_to_partners(work, work.question.svd)
     complete(work, work.question.svd, found or second, assembled=found is not None)
     check(work, work.question.svd)
 
@@ -338,68 +337,4 @@ def svd_answer(work: Working) -> list[Block]:
     summary, svd = Summary(work.numbers), work.question.svd
     summary.say("${}$, with", factorization(work))
     summary.svd(svd, work.letter("U"), work.letter("Sigma"), work.letter("V"))
-    return summary.finished(svd.assumptions)
-
-
-def approximation_name(work: Working) -> str:
-    return work.letter("approximation").replace("ₖ", subscript(work.question.k))
-
-
-def _error(work: Working) -> Formula:
-    question = work.question
-    svd, k = question.svd, question.k or 0
-    name = formula("‖A − {}‖", approximation_name(work))
-    if k < svd.rank:
-        rest = _squares(range(k, svd.rank))
-        root = Formula(writer.radical(writer.Written(rest.text, rest.latex, writer.SUM)).atom)
-        name = formula("{} = {}", name, root if k + 1 < svd.rank else indexed("σ", k))
-    return legible.equated(work.numbers, name, frobenius_error(svd.spectrum, k))
-
-
-def low_rank(work: Working) -> None:
-    svd, k, name = work.question.svd, work.question.k or 0, approximation_name(work)
-    count = min(k, svd.rank)
-    svd = replace(svd, conventions=replace(svd.conventions, form="compact"))  # the rest of U and V plays no part
-    _up_to_partners(work, svd, count)
-    svd.verify()
-    best = svd.truncated_terms(k)
-    terms = [formula("{}{}{}{}", *(indexed(x, i) for x in "σuv"), work.star) for i in range(count)]
-    working = (
-        formula("{} = {}", name, join(" + ", terms if count <= 4 else [terms[0], "…", terms[-1]]))
-        if terms
-        else formula("{}", name)
-    )
-    if _has_plain_layers(work, svd, count, 2 if count == 1 else 1):
-        letters, outers = zip(*_layers(work, svd, count), strict=True)
-        found = shown.total(letters)
-        pairs = zip(found.value.entries(), best.entries, strict=True)
-        shown.require(all(shown.agrees(shown.scalar(found.numbers, x), term) for x, term in pairs), working)
-        working = chain(found.called(name), found, aside(shown.total(outers), 90))
-    places = svd.spectrum.eigenvalues
-    reason = sentences(
-        prose(
-            "By the Eckart-Young theorem, the first {} of $A = ∑σᵢuᵢvᵢ{}$ {} a best approximation.",
-            counted(k, "term") if k != 1 else "term",
-            work.star,
-            "give" if k != 1 else "gives",
-        ),
-        prose("$A$ has rank {} already, so nothing is lost.", svd.rank) if k >= svd.rank else None,
-        prose("Since ${} = {}$, other choices are just as good.", indexed("σ", k - 1), indexed("σ", k))
-        if 0 < k < svd.rank and places[k - 1] is places[k]
-        else None,
-    )
-    work.step(
-        "Keep the largest terms",
-        "approximation",
-        reason,
-        [show(legible.of_array(work.numbers, best).after(working, brief=True))],
-    )
-    reason = say("The error is what was dropped. Its Frobenius norm is the root of the sum of its squared entries.")
-    work.step("The error", "error", reason, [show(_error(work))])
-
-
-def low_rank_answer(work: Working) -> list[Block]:
-    summary, svd = Summary(work.numbers), work.question.svd
-    summary.array(approximation_name(work), svd.truncated_terms(work.question.k or 0))
-    summary.say("Its error in the Frobenius norm is ${}$.", _error(work))
     return summary.finished(svd.assumptions)

@@ -9,7 +9,7 @@ from exactpca.core.conventions import require_choice
 from exactpca.core.errors import ExactPCAError
 from exactpca.inputs.entries import read_terms
 from exactpca.render import Block, Displayable, Document, Figure
-from exactpca.solutions import eigen, gaussian, gram_schmidt, moments, principal, singular, worksheet
+from exactpca.solutions import eigen, gaussian, gram_schmidt, low_rank, moments, principal, singular, worksheet
 from exactpca.solutions.export import Export
 from exactpca.solutions.statements import TITLES, statement
 from exactpca.solutions.steps import DETAILS, Detail, Step, Via, Working
@@ -30,7 +30,7 @@ _METHODS = {
     "correlation": _Method(moments.correlation_task, moments.answer),
     "pca": _Method(principal.pca_task, principal.answer),
     "svd": _Method(singular.svd_task, singular.svd_answer),
-    "low-rank": _Method(singular.low_rank, singular.low_rank_answer),
+    "low-rank": _Method(low_rank.low_rank, low_rank.low_rank_answer),
     "gaussian": _Method(gaussian.gaussian_task, gaussian.answer),
     "worksheet": _Method(worksheet.worksheet, worksheet.answer),
 }

@@ -5,7 +5,8 @@ from exactpca.exact.display.summary import data_conventions, vector_equation
 from exactpca.render import Block, Bullets, Text, prose
 from exactpca.render.wording import say, sentences, show
 from exactpca.solutions.gaussian import covariance_letter, point_of
-from exactpca.solutions.singular import approximation_name, factorization
+from exactpca.solutions.low_rank import approximation_name
+from exactpca.solutions.singular import factorization
 from exactpca.solutions.steps import Working
 from exactpca.tasks.question import Question
 
