@@ -9,12 +9,14 @@ from random import Random
 from flint import fmpq
 
 from exactpca.algebra.balls import ball
+from exactpca.algebra.cosines import in_one_cosine
 from exactpca.algebra.extension import Extension
 from exactpca.algebra.fields import RATIONALS, Element, Field
 from exactpca.algebra.function_field import FunctionField
 from exactpca.algebra.functions import close, conjugate, function, is_real
 from exactpca.algebra.isolate import FIRST_PRECISION
 from exactpca.algebra.number_field import NumberField, vanishing_factor
+from exactpca.algebra.relations import Relations, rewritten
 from exactpca.algebra.terms import ONE, Term, horner, number, surd
 from exactpca.core import limits
 from exactpca.core.errors import ExactPCAError
@@ -30,7 +32,7 @@ class Embedding:
     def __init__(self, field: Field, atoms: dict[Hashable, Element], nonnegative: Sequence[Term] = ()) -> None:
         self.field, self.atoms = field, atoms
         self.nonnegative = tuple(nonnegative)
-        """What must be ≥ 0 for the roots and absolute values of symbols to be what they were taken for."""
+        """What must be ≥ 0 for the roots, logarithms and absolute values of symbols to be what they were taken for."""
 
     def element(self, term: Term | fmpq) -> Element:
         """Raises KeyError if the term holds something that the field does not."""
@@ -90,7 +92,9 @@ def _numbers(generators: dict[Hashable, Term], ground: Field) -> Embedding:
     """The ground field with the algebraic numbers, and their conjugates, adjoined."""
     if not generators:
         return Embedding(ground, {})
-    generators = generators | dict(_generators(map(conjugate, generators.values())))
+    cosines = in_one_cosine(generators.values())
+    generators = dict(_generators(cosines.values())) | generators
+    generators |= dict(_generators(map(conjugate, generators.values())))
     field = NumberField.trivial()
     coordinates: dict[Hashable, list[fmpq]] = {}
 
@@ -100,8 +104,12 @@ def _numbers(generators: dict[Hashable, Term], ground: Field) -> Embedding:
 
     adjoined = []
     for key, term in generators.items():
-        below = field.degree
-        field, coordinates[key] = field.adjoin(term, field.poly(_defining_polynomial(embed(field), term)))
+        below, known = field.degree, embed(field)
+        if key in cosines and cosines[key].key != key:
+            polynomial = [-known.element(cosines[key]), field.one]
+        else:
+            polynomial = _defining_polynomial(known, term)
+        field, coordinates[key] = field.adjoin(term, field.poly(polynomial))
         adjoined.append((term, field.degree // below))
     embedding = embed(field := field.over(ground))
     if not all(map(is_real, generators.values())):
@@ -141,14 +149,32 @@ def real_sample(terms: Sequence[Term]) -> dict[str, Term]:
     raise ExactPCAError("roots and functions of symbols or π must be real; write the entry as x + i*y")
 
 
-def _with_functions(generators: dict[Hashable, Term]) -> Embedding:
+def _with_independent_functions(generators: dict[Hashable, Term]) -> Embedding:
+    """Functions that depend on others are first rewritten in terms of those."""
+    sample = real_sample([term for term in generators.values() if not _is_algebraic(term)])
+    nonnegative = [term.args[0] for term in generators.values() if term.op == "log"]
+
+    def is_zero(term: Term) -> bool:
+        embedding = field_of([term])
+        if vanishes := not embedding.element(term):
+            nonnegative.extend(embedding.nonnegative)
+        return vanishes
+
+    rewrites = Relations(list(generators.values()), sample, is_zero).rewrites()
+    plain = {key: rewritten(term, rewrites) for key, term in generators.items()} if rewrites else {}
+    embedding = field_of(plain.values()) if rewrites else _with_functions(generators, sample)
+    atoms = {key: embedding.element(term) for key, term in plain.items()}
+    return Embedding(embedding.field, embedding.atoms | atoms, [*nonnegative, *embedding.nonnegative])
+
+
+def _with_functions(generators: dict[Hashable, Term], sample: dict[str, Term]) -> Embedding:
     algebraic = {key: term for key, term in generators.items() if _is_algebraic(term)}
     rest = {key: term for key, term in generators.items() if key not in algebraic}
     cosines = {term.args[0].key for term in rest.values() if term.op == "cos"}
     free = [t for t in rest.values() if t.op in _VARIABLE and not (t.op == "sin" and t.args[0].key in cosines)]
     free.sort(key=lambda term: (term.op != "symbol", term.data.name if term.op == "symbol" else term.op))
     limits.SYMBOLS.require(len(free))
-    ground = FunctionField(free, real_sample(list(rest.values())))
+    ground = FunctionField(free, sample)
     embedding = _numbers(algebraic, ground)
     field, atoms, nonnegative = embedding.field, embedding.atoms, []
     for index, term in enumerate(free):
@@ -178,4 +204,4 @@ def field_of(terms: Iterable[Term | fmpq]) -> Embedding:
     generators = dict(_generators(term for term in terms if isinstance(term, Term)))
     if all(map(_is_algebraic, generators.values())):
         return _numbers(generators, RATIONALS)
-    return _with_functions(generators)
+    return _with_independent_functions(generators)

@@ -105,10 +105,12 @@ class DensePoly:
 
 
 class DenseMatrix:
-    __slots__ = ("_rows", "_width", "field")
+    __slots__ = ("_rows", "_width", "field", "flattened")
 
     def __init__(self, field: Field, rows: Iterable[Sequence[Element]], width: int) -> None:
         self.field, self._rows, self._width = field, [list(row) for row in rows], width
+        self.flattened: Any = None
+        """The entries' rational coordinates, once a number field has needed them to multiply."""
 
     def nrows(self) -> int:
         return len(self._rows)
@@ -147,8 +149,7 @@ class DenseMatrix:
     def __mul__(self, other: Any) -> DenseMatrix:
         if not isinstance(other, DenseMatrix):
             return DenseMatrix(self.field, ([entry * other for entry in row] for row in self._rows), self._width)
-        columns = other.transpose()._rows
-        return DenseMatrix(self.field, ([self.field.dot(row, c) for c in columns] for row in self._rows), len(columns))
+        return DenseMatrix(self.field, self.field.product_rows(self, other), other._width)
 
     def __truediv__(self, scalar: Element) -> DenseMatrix:
         return self.__mul__(self.field.one / scalar)
@@ -176,10 +177,11 @@ class DenseMatrix:
         coefficients = [field.one]  # of the leading k×k block, highest power first
         for k, row in enumerate(rows):
             toeplitz, column = [field.one, -row[k]], [above[k] for above in rows[:k]]
+            block = DenseMatrix(field, (above[:k] for above in rows[:k]), k)
             for step in range(k):
                 toeplitz.append(-field.dot(row, column))
                 if step < k - 1:
-                    column = [field.dot(above, column) for above in rows[:k]]
+                    column = (block * DenseMatrix(field, zip(column), 1)).entries()
             coefficients = [field.dot(toeplitz[i::-1], coefficients) for i in range(k + 2)]
         return DensePoly(field, reversed(coefficients))
 

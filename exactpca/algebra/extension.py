@@ -12,12 +12,20 @@ from exactpca.algebra.terms import SharedCoefficients, Term, horner
 
 
 class Residue:
-    __slots__ = ("field", "poly", "written")
+    __slots__ = ("_terms", "field", "poly", "written")
 
     def __init__(self, field: Extension, poly: Poly) -> None:
         self.field, self.poly = field, poly
         self.written: list[tuple[Term, SharedCoefficients]] | None = None
         """As surds times rational polynomials in the root, once `places` has worked that out."""
+        self._terms: list[Term] | None = None
+
+    @property
+    def coefficient_terms(self) -> list[Term]:
+        """Kept, since the element is written out at each root of the modulus."""
+        if self._terms is None:
+            self._terms = list(map(self.field.base.term, self.poly.coeffs()))
+        return self._terms
 
     def __bool__(self) -> bool:
         return bool(self.poly)
@@ -88,7 +96,7 @@ class Extension(Field):
 
     def term(self, x: Residue) -> Term:
         assert self.generator_term is not None
-        return horner(map(self.base.term, x.poly.coeffs()), self.generator_term)
+        return horner(x.coefficient_terms, self.generator_term)
 
     def content(self, xs: Iterable[Residue]) -> Residue:
         return self.lift(self.base.content(c for x in xs for c in x.poly.coeffs()))

@@ -76,6 +76,10 @@ class Field(ABC):
         """Σ xᵢyᵢ, as far as the shorter sequence goes. Nothing is conjugated."""
         return sum((x * y for x, y in zip(xs, ys, strict=False) if x and y), self.zero)
 
+    def product_rows(self, left: DenseMatrix, right: DenseMatrix) -> list[list[Element]]:
+        columns = right.transpose().tolist()
+        return [[self.dot(row, column) for column in columns] for row in left.tolist()]
+
     def ball(self, x: Element, precision: int) -> acb:
         return ball(close(self.term(x), self.sample), precision)
 

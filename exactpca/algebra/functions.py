@@ -11,7 +11,7 @@ from exactpca.algebra.isolate import FIRST_PRECISION, conjugate_index, integer_c
 from exactpca.algebra.terms import HALF, IMAGINARY_UNIT, ONE, PI, ZERO, Term, bits, number, product, surd, total
 
 _MOST_DENESTED_TERMS = 16
-_MOST_ANGLE_DENOMINATOR = 360
+MOST_ANGLE_DENOMINATOR = 360
 
 
 def divide(numerator: Term, denominator: Term) -> Term:
@@ -144,7 +144,7 @@ def _half_turns(angle: Term) -> fmpq | None:
         return fmpq(angle.op == "pi")
     if angle.op == "product" and len(angle.args) == 2 and angle.args[1].op == "pi":
         value = angle.args[0].rational
-        if value is not None and value.q <= _MOST_ANGLE_DENOMINATOR:
+        if value is not None and value.q <= MOST_ANGLE_DENOMINATOR:
             return value
     return None
 

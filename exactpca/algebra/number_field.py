@@ -12,12 +12,16 @@ from itertools import count
 from flint import acb_poly, ctx, fmpq, fmpq_mat, fmpq_poly
 
 from exactpca.algebra.balls import ball
+from exactpca.algebra.dense import DenseMatrix
 from exactpca.algebra.extension import Extension, Residue
 from exactpca.algebra.fields import RATIONALS, Element, Field, Matrix, Poly
 from exactpca.algebra.isolate import precisions
 from exactpca.algebra.terms import ONE, Term, total
 from exactpca.core import limits
 from exactpca.core.errors import ExactPCAError
+
+_ROWS_A_DEGREE = 4
+"""Writing a factor out in rationals costs about as much as this many rows of the product, for each degree."""
 
 
 class NumberField(Extension):
@@ -60,6 +64,18 @@ class NumberField(Extension):
             return x
         return self.from_coordinates(self._apply(self._conjugation, x.poly.coeffs()))
 
+    def product_rows(self, left: DenseMatrix, right: DenseMatrix) -> list[list[Residue]]:
+        """As one rational product, in which an entry x on the right is the block with rows x, θx, θ²x, …"""
+        d, inner = self.degree, left.ncols()
+        if self.base is not RATIONALS or min(left.nrows(), inner) < _ROWS_A_DEGREE * d:
+            return super().product_rows(left, right)
+        if left.flattened is None:
+            left.flattened = fmpq_mat(left.nrows(), inner * d, [x.poly[k] for x in left.entries() for k in range(d)])
+        shifted = [x.poly.left_shift(k) % self.minimal for row in right.tolist() for k in range(d) for x in row]
+        blocks = fmpq_mat(inner * d, right.ncols() * d, [x[k] for x in shifted for k in range(d)])
+        rows = (left.flattened * blocks).tolist()
+        return [[Residue(self, fmpq_poly(row[j : j + d])) for j in range(0, len(row), d)] for row in rows]
+
     def term(self, x: Residue) -> Term:
         pairs = zip(self.in_monomials(x), self.monomials, strict=True)
         return total(self.base.term(c) * monomial for c, monomial in pairs if c)
@@ -69,6 +85,7 @@ class NumberField(Extension):
 
     def adjoin(self, value: Term, polynomial: Poly) -> tuple[NumberField, list[fmpq]]:
         """The field with `value`, a root of `polynomial`, in it, and the value's monomial coordinates there."""
+        limits.ROOT_DEGREE.require(self.degree * polynomial.degree())  # factoring goes through a norm of this degree
         minimal = vanishing_factor(self, polynomial, value)
         if minimal.degree() == 1:
             return self, self.in_monomials(-minimal[0])

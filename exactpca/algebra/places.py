@@ -108,7 +108,7 @@ class Place:
         if x.written is None and base is RATIONALS:
             x.written = [(ONE, SharedCoefficients(x.poly.coeffs()))]
         elif x.written is None:
-            coefficients = list(map(base.term, x.poly.coeffs()))
+            coefficients = x.coefficient_terms
             if not self.minimal or any(c.op != "surd" for c in coefficients):
                 return horner(coefficients, self.term)
             radicands = sorted({radicand for c in coefficients for radicand in c.data})

@@ -20,9 +20,9 @@ from exactpca.exact.spectrum import Spectrum
 def nonzero(terms: Iterable[Term]) -> Iterator[Any]:
     for term in terms:
         for base, _ in factors_of(term):
-            while base.op in ("radical", "abs"):
-                base = base.args[0]
-            if base.is_open:
+            if base.op in ("radical", "abs"):
+                yield from nonzero(base.args)
+            elif base.is_open and not (base.op == "sum" and base.args[0].op == "surd" and is_plainly_positive(base)):
                 yield sympy.Ne(to_sympy(base), 0)
 
 
@@ -84,4 +84,21 @@ def gathered(embedding: Embedding, *groups: Iterable[Any]) -> tuple[Any, ...]:
     if not embedding.field.sample:
         return ()
     relations = [*nonnegative(embedding.nonnegative), *(relation for group in groups for relation in group)]
-    return tuple(dict.fromkeys(relation for relation in relations if relation is not sympy.true))
+    return _merged([relation for relation in relations if relation is not sympy.true])
+
+
+def _merged(relations: Sequence[Any]) -> tuple[Any, ...]:
+    """With x ≥ 0 and x ≠ 0 as x > 0, and without −x ≠ 0 beside x ≠ 0."""
+    merged: dict[Any, Any] = {}
+    for relation in relations:
+        if relation is sympy.false:
+            return (relation,)
+        side = relation.lhs
+        if -side in merged and sympy.Ne in (type(relation), type(merged[-side])):
+            known = merged.pop(-side)
+        else:
+            known = merged.get(side, relation)
+        if type(known) is not type(relation):
+            relation = sympy.Gt((known if isinstance(relation, sympy.Ne) else relation).lhs, 0, evaluate=False)
+        merged[relation.lhs] = relation
+    return tuple(merged.values())

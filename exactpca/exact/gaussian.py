@@ -1,5 +1,6 @@
 """The multivariate Gaussian."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -7,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 import sympy
 
 from exactpca.algebra.arrays import Array, dot
+from exactpca.algebra.construct import field_of
 from exactpca.algebra.decide import sign
 from exactpca.algebra.expressions import to_matrix, to_sympy
-from exactpca.algebra.fields import Matrix
+from exactpca.algebra.fields import Field, Matrix
 from exactpca.algebra.functions import close, is_real, radical
 from exactpca.algebra.radicals import positive_root
 from exactpca.algebra.terms import HALF, ONE, PI, TWO, ZERO, Term
@@ -126,11 +128,16 @@ class Gaussian(Record):
         points = read_terms(y)
         is_one = 1 in points.shape and len(points.entries) == len(self.mean_terms)
         rows = self._centered(Array([points.entries], flat=True) if is_one else points)
-        field = self.source.field
         if (inside := over_field(self.source.embedding, rows)) is not None:
-            pairs = zip((inside * self.precision).tolist(), inside.tolist(), strict=True)
-            return [field.term(field.dot(*pair)) for pair in pairs]
-        return [dot(*pair) for pair in zip((rows @ terms_of(field, self.precision)).rows, rows.rows, strict=True)]
+            return _quadratic_forms(self.source.field, inside, self.precision)
+        precision = terms_of(self.source.field, self.precision)
+        if any(x.is_open for x in rows.entries):
+            # Over one field the sum comes out as a single fraction. Past that field's limits it stays a sum.
+            with suppress(ExactPCAError):
+                both = field_of(rows.entries + precision.entries)
+                if not both.nonnegative:
+                    return _quadratic_forms(both.field, over_field(both, rows), over_field(both, precision))
+        return [dot(*pair) for pair in zip((rows @ precision).rows, rows.rows, strict=True)]
 
     def density_term(self, squared_distance: Term) -> Term:
         p, field = len(self.mean_terms), self.source.field
@@ -205,6 +212,10 @@ class Gaussian(Record):
         S = enclosures.float_matrix(self.source.field, self.source.matrix)
         mean = enclosures.float_array(Array([self.mean_terms]))
         return Gaussian(mean, S, samples=self.conventions.samples, ddof=self.conventions.ddof)
+
+
+def _quadratic_forms(field: Field, rows: Matrix, middle: Matrix) -> list[Term]:
+    return [field.term(field.dot(*pair)) for pair in zip((rows * middle).tolist(), rows.tolist(), strict=True)]
 
 
 def _one_or_many(terms: list[Term]) -> Any:

@@ -177,7 +177,11 @@ class Writer:
             text = f"{digits(whole).text}.{rest:0{DECIMAL_PLACES}}".rstrip("0")
             above, below = [(0, Written(text, text))], []
         for factor in (value,) if value in self.names else sympy.Mul.make_args(value):
-            if factor.is_Pow and factor.exp.is_Rational and factor.exp.p < 0:
+            base, exponent = factor.args if factor.is_Pow else (factor, sympy.S.One)
+            if p < 0 and exponent in (1, -1) and _reads_better_negated(base) and base not in self.names:
+                p = -p
+                (above if exponent == 1 else below).append((_place(factor), self(-base)))
+            elif factor.is_Pow and factor.exp.is_Rational and factor.exp.p < 0:
                 below.append((_place(factor), self.power(factor.base, -factor.exp)))
             elif not factor.is_Rational:
                 above.append((_place(factor), self(factor)))
@@ -256,6 +260,14 @@ def _coefficient(term: Any) -> Any:
     return first if first.is_Rational else sympy.S.One
 
 
+def _reads_better_negated(factor: Any) -> bool:
+    """Whether it is like δ − 1, which takes up a minus sign before it: (1 + δ)(1 − δ), not −(1 + δ)(δ − 1)."""
+    if not factor.is_Add or factor.is_number:
+        return False
+    constant, *others = factor.args
+    return bool(constant.is_Rational and constant.p < 0 and all(_coefficient(term).p > 0 for term in others))
+
+
 def _place(factor: Any) -> int:
     """Where a factor stands in a product: 2(a + b)ix√3. Roots come last, so their reach is never in doubt."""
     base = factor.base if factor.is_Pow else factor
@@ -286,8 +298,9 @@ def in_order(terms: Sequence[Any]) -> list[Any]:
 
     keyed = sorted(((key(term), term) for term in terms), key=lambda pair: pair[0])
     ordered = [term for _, term in keyed]
-    if len(ordered) == 2 and not keyed[1][0][0]:
-        first, second = ordered
-        if _coefficient(first).p < 0 < _coefficient(second).p or (first.is_Symbol and second is sympy.S.One):
-            ordered.reverse()
+    if len(ordered) > 1 and not keyed[-1][0][0]:
+        *earlier, last = ordered
+        only_positive = all(_coefficient(term).p < 0 for term in earlier) and _coefficient(last).p > 0
+        if only_positive or (len(earlier) == 1 and earlier[0].is_Symbol and last is sympy.S.One):
+            return [last, *earlier]
     return ordered

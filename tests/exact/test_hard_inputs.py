@@ -169,3 +169,17 @@ def test_bad_matrices_are_refused(matrix, cause):
 def test_eigh_refuses_a_matrix_that_is_not_hermitian():
     with pytest.raises(ep.ExactPCAError, match=r"not Hermitian: entries \(1, 2\)"):
         ep.eigh("1 i; i 1")
+
+
+@pytest.mark.parametrize(("unit", "value", "size"), [("i", 1j, 12), ("sqrt(2)", 2**0.5, 12), ("∛2", 2 ** (1 / 3), 14)])
+def test_a_matrix_over_a_number_field_that_is_large_enough_to_multiply_in_rationals(unit, value, size):
+    a, b = np.random.default_rng(size).integers(-9, 10, (2, size + 1, size))
+    result = ep.svd([[f"{x}/2 + ({y})*{unit}" for x, y in zip(*rows, strict=True)] for rows in zip(a, b, strict=True)])
+    assert result.verify()
+    assert np.allclose(result.numeric().singular_values, np.linalg.svd(a / 2 + b * value)[1], rtol=1e-12, atol=0)
+
+
+def test_a_distance_at_a_symbolic_point_is_one_fraction():
+    r, x, y = sympy.symbols("r x y", real=True)
+    found = ep.Gaussian([0, 0], "1 r; r 1").mahalanobis_squared([x, y])
+    assert not found.is_Add and sympy.cancel(found - (x**2 - 2 * r * x * y + y**2) / (1 - r**2)) == 0
