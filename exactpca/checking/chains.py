@@ -30,6 +30,12 @@ _IDENTITY = re.compile(r"[^][,;&\nI]*(?<![A-Za-z])I(?![A-Za-z0-9_₀-₉])[^][,;
 _FREE_SCALES = frozenset("tscrkxyzαβ")
 
 
+def _is_formula(text: str) -> bool:
+    """A number with a stray letter, as 7x is, is a slip and no formula."""
+    letters = re.findall(f"[{LETTER}]", _NO_NAMES.sub("", text))
+    return len(letters) > 1 or any(letter.isupper() or letter in "λσμ" for letter in letters)
+
+
 def _both_signs(signed: Signed, label: Label) -> Array:
     """What ± stands for: two values in a list, or two vectors. Before a whole vector it is a free choice."""
     upper = as_array(signed.upper)
@@ -109,7 +115,7 @@ class Chains:
                 value = self.require_known_symbols(label, self._link(label, source, (start, end)))
             except ExactPCAError as error:
                 # On the way to the numbers, a formula such as ÃᵀÃ/n says what is being done, and claims no value.
-                if is_last or isinstance(error, Undecided) or not re.search(f"[{LETTER}]", _NO_NAMES.sub("", text)):
+                if is_last or isinstance(error, Undecided) or not _is_formula(text):
                     raise
                 continue
             if label.part in LIST_PARTS and len(links) == 1 and _DIAGONAL.match(text) and len(set(value.shape)) == 1:

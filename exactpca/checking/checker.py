@@ -166,7 +166,7 @@ class Checker:
         }
         verdict = worst([*(part.verdict for part in parts.values()), *[Verdict.UNREADABLE] * len(reader.problems)])
         score = sum(part.score * part.weight for part in parts.values()) / sum(part.weight for part in parts.values())
-        kept = tuple(name for name, result in results.items() if result.is_right and result.is_exact)
+        kept = {name: result.is_exact for name, result in results.items() if result.is_right}
         return Report(self.question, verdict, score, parts, tuple(reader.problems), kept, self.rules.feedback)
 
 

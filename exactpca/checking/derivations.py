@@ -3,89 +3,31 @@
 The same routes serve a value that follows from the student's roundings, and one that follows from a wrong part.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
-from itertools import chain
 
 from exactpca.algebra.arrays import Array, Vector, dot, inner
-from exactpca.algebra.decide import approximate, is_zero
+from exactpca.algebra.decide import approximate
 from exactpca.algebra.functions import divide, radical, squared_size
 from exactpca.algebra.terms import ONE, Term, number, product, total
-from exactpca.checking.columns import Columns, all_zero
+from exactpca.checking.columns import all_zero
 from exactpca.checking.fixed import Fixed
-from exactpca.checking.frames import Frame, span_frame, times, with_complement
+from exactpca.checking.frames import times
 from exactpca.checking.lists import Values
-from exactpca.checking.roundings import COARSE, Reading
+from exactpca.checking.roundings import COARSE
 from exactpca.checking.sheet import SVD_TASKS, Order, Sheet
+from exactpca.checking.stepwise import ByColumn, alone, from_rounded_values, images, stepwise
 from exactpca.checking.targets import row, single, target_of
 from exactpca.checking.vectors import Vectors
-from exactpca.checking.verdicts import Fault, Match, Target
-from exactpca.checking.worlds import World, tame
+from exactpca.checking.verdicts import Target
+from exactpca.checking.worlds import World
 from exactpca.core.errors import ExactPCAError
-from exactpca.exact.bases import kernel, reduced_rows
-from exactpca.exact.columns import Column
-from exactpca.inputs.exact import ExactMatrix
 
 Route = tuple[tuple[str, ...], Callable[[], Target]]
 """The student's parts that it starts from, and how to work from them. That may raise `ExactPCAError`."""
 
-_MOST_ROWS = 6
 _CHAIN = ("correlation", "covariance", "centered", "mean")
-
-
-@dataclass
-class ByColumn:
-    """Each column is right, or follows from the student's own values and earlier columns."""
-
-    right: Vectors
-    follows: Callable[[int, Reading], Iterator[Target]]
-
-    def match(self, reading: Reading) -> Match | None:
-        reading = self.right.oriented(reading)
-        if not self.right.has_shape(reading):
-            return None
-        for j in range(reading.shape[1]):
-            targets = chain(self._crossed(j, reading), self.follows(j, reading))
-            if not any(target.match(reading.columns(j, j + 1)) for target in targets):
-                return None
-        if not Columns(reading, self.right.frame).are_independent(range(reading.shape[1])):
-            return None
-        return Match(None, reading.shape[1] in self.right.counts)
-
-    def _crossed(self, j: int, reading: Reading) -> Iterator[Target]:
-        """The last column of a basis, as the cross product of the others or in the plane by a quarter turn."""
-        if self.right.orthonormal and j == self.right.frame.dimension - 1 and j in (1, 2):
-            a, b = reading.exact.columns[0], reading.exact.columns[j - 1]
-            last = [-a[1], a[0]] if j == 1 else [a[i - 2] * b[i - 1] - a[i - 1] * b[i - 2] for i in range(3)]
-            yield Fixed([Array.of_columns([last]).scaled(sign) for sign in (ONE, -ONE)])
-
-    def explain(self, reading: Reading) -> Fault:
-        return self.right.explain(reading)
-
-
-def _alone(right: Vectors, j: int) -> Iterator[Target]:
-    """Column j by itself, where nothing but its sign depends on the other columns."""
-    allowed = {index for index, space in enumerate(right.frame.spaces) if right.allows(j, index)}
-    if len(allowed) == 1 and right.frame.spaces[min(allowed)].size == 1:
-        companion = right.companion
-        if companion and min(allowed) in companion.assigned:
-            k = companion.assigned.index(min(allowed))
-            companion = companion._replace(reading=companion.reading.columns(k, k + 1), assigned=[min(allowed)])
-        yield replace(
-            right, counts=[len(right.frame.order) + 1], slots=[allowed], companion=companion, may_be_partial=True
-        )
-
-
-def _along(vector: ExactMatrix, orthonormal: bool = True) -> Vectors:
-    line = Column.plain(vector.field, [vector.matrix.entries()])
-    return Vectors(span_frame(vector, line), [1], orthonormal, ordered=True)
-
-
-def _across(earlier: Reading) -> Vectors:
-    source = tame(earlier.exact)
-    height = source.shape[0]
-    return Vectors(with_complement(Frame(height, [], "u"), source, height - source.matrix.rank()), [1])
 
 
 def _listed(array: Array) -> Vector:
@@ -107,53 +49,6 @@ def _values(entries: Sequence[Term], like: Target) -> Target:
     padded.sort(key=lambda value: -approximate(value).real.mid())
     order = [next(k for k, other in enumerate(padded) if other.key == value.key) for value in padded]
     return replace(like, values=padded, order=order, may_be_distinct=False)
-
-
-def _from_rounded_values(right: Vectors, G: Array, values: Vector) -> ByColumn:
-    """With λ rounded, G − λI is not singular, and a student solves all of its rows but one."""
-
-    def follows(j: int, reading: Reading) -> Iterator[Target]:
-        yield from _alone(replace(right, slots=right.slots or [{index} for index in right.frame.order]), j)
-        if j < len(values) and 1 < len(G.rows) <= _MOST_ROWS:
-            shifted = (G - Array.diagonal([values[j]] * len(G.rows))).rows
-            for dropped in range(len(shifted)):
-                rest = tame(Array(shifted[:dropped] + shifted[dropped + 1 :]))
-                if len(null := kernel(rest.field, rest.matrix)) == 1:
-                    yield _along(rest.holding(rest.field.matrix(null).transpose()), right.orthonormal)
-
-    return ByColumn(right, follows)
-
-
-def _images(right: Vectors, A: Array, sigmas: Vector, sources: Array, rank: int) -> ByColumn:
-    """Avⱼ/σⱼ, and after those any unit vectors that are orthogonal to the columns before them."""
-
-    def follows(j: int, reading: Reading) -> Iterator[Target]:
-        if j < min(rank, len(sigmas), sources.shape[1]) and not is_zero(sigmas[j]):
-            yield Fixed([Array.of_columns([times(A)(sources.columns[j])]).scaled(ONE / sigmas[j])])
-        yield from _alone(right, j)
-        if j >= rank:
-            null = Vectors(Frame(right.frame.dimension, right.frame.spaces[-1:], "u"), [j + 1 - rank])
-            if null.match(reading.columns(rank, j + 1)):
-                yield Fixed([reading.columns(j, j + 1).exact])
-            yield from [_across(reading.columns(0, j))] if j else []
-
-    return ByColumn(right, follows)
-
-
-def _stepwise(right: Vectors, source: ExactMatrix) -> ByColumn:
-    """Gram-Schmidt with the student's own rounded columns."""
-    independent = [source.terms.columns[j] for j in reduced_rows(source.matrix)[1]]
-
-    def follows(j: int, reading: Reading) -> Iterator[Target]:
-        yield from _alone(right, j)
-        if 0 < j < len(independent):
-            earlier, a = reading.columns(0, j).exact, Array.of_columns([independent[j]])
-            if any((rest := tame(a - earlier @ (earlier.adjoint() @ a))).matrix.entries()):
-                yield _along(rest)
-        elif j:
-            yield _across(reading.columns(0, j))
-
-    return ByColumn(right, follows)
 
 
 def _bases(part: str, task: str) -> Sequence[str]:
@@ -183,7 +78,24 @@ class Routes:
                 yield (base,), self._from_standardized
             if self.sheet.results[base].is_exact:
                 break
-        for uses, build in getattr(self, f"_{self.part.lower()}", tuple)():
+        direct: dict[str, Callable[[], Iterable[Route]]] = {
+            "covariance": self._covariance,
+            "singular_values": self._singular_values,
+            "Sigma": self._sigma,
+            "explained": self._explained,
+            "P": self._p,
+            "V": self._v,
+            "U": self._u,
+            "Q": self._q,
+            "scores": self._scores,
+            "approximation": self._approximation,
+            "error": self._error,
+            "determinant": self._determinant,
+            "inverse": self._inverse,
+            "mahalanobis": self._mahalanobis,
+            "density": self._density,
+        }
+        for uses, build in direct.get(self.part, tuple)():
             if all(name in self.own for name in uses):
                 yield uses, build
 
@@ -226,7 +138,7 @@ class Routes:
     def _sigmas(self) -> Iterator[tuple[tuple[str, ...], Callable[[], Vector]]]:
         """The student's own singular values, or else the right ones."""
         for name in ("Sigma", "singular_values"):
-            yield (name,), lambda name=name: _listed(self.own[name])  # type: ignore[misc]
+            yield (name,), partial(_listed, self.own.get(name, Array([])))
         yield (), lambda: tuple(self.question.svd.value_terms)
 
     def _singular_values(self) -> Iterator[Route]:
@@ -247,14 +159,14 @@ class Routes:
         yield ("eigenvalues",), build
 
     def _p(self) -> Iterator[Route]:
-        yield (), lambda: ByColumn(self._vectors(), lambda j, _: _alone(self._vectors(), j))
+        yield (), lambda: ByColumn(self._vectors(), lambda j, _: alone(self._vectors(), j))
 
         def build(base: str | None) -> Target:
             apply = (self.world(base) if base else self.sheet.world).frame.apply
             assert apply is not None
             size = self._vectors().frame.dimension
             G = Array.of_columns(list(map(apply, Array.diagonal([ONE] * size).rows)))
-            return _from_rounded_values(self._vectors(), G, _listed(self.own["eigenvalues"]))
+            return from_rounded_values(self._vectors(), G, _listed(self.own["eigenvalues"]))
 
         if "eigenvalues" in self.own and self.sheet.results["eigenvalues"].verdict.is_accepted:
             own = (x for x in _bases(self.part, self.question.task) if x in self.own)
@@ -269,17 +181,17 @@ class Routes:
 
     def _u(self) -> Iterator[Route]:
         yield from self._partners("V" if "V" in self.own or "P" not in self.own else "P", self.question.source.terms)
-        yield (), lambda: _images(self._vectors(), Array([]), (), Array([]), self.question.svd.rank)
+        yield (), lambda: images(self._vectors(), Array([]), (), Array([]), self.question.svd.rank)
 
     def _partners(self, name: str, A: Array) -> Iterator[Route]:
         def build(sigmas: Callable[[], Vector]) -> Target:
-            return _images(self._vectors(), A, sigmas(), self.own[name], self.question.svd.rank)
+            return images(self._vectors(), A, sigmas(), self.own[name], self.question.svd.rank)
 
         for uses, sigmas in self._sigmas():
             yield (*uses, name), partial(build, sigmas)
 
     def _q(self) -> Iterator[Route]:
-        yield (), lambda: _stepwise(self._vectors(), self.question.source)
+        yield (), lambda: stepwise(self._vectors(), self.question.source)
 
     def _scores(self) -> Iterator[Route]:
         def build(base: str | None) -> Target:

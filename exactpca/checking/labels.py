@@ -44,7 +44,7 @@ _IGNORED = {"name", "student", "studentid", "id", "date", "email", "n", "k"}
 _TRANSPOSE = re.compile(r"\^?\(?[TH†*'⊤]\)?$|\.T$|\^?[th]$|transposed?$")
 _NORM = re.compile(r"(?:‖|\\?\|\|?)A-\w~?\w?(?:‖|\\?\|\|?)[F2]?")
 _INVERSE = re.compile(r"\^?\(?-1\)?$|inv$")
-_DECORATION = re.compile(r"\([AX]\)$|(?<=[ΣSCRμ])(?:~|[AXx]|XX)$|(?<=d)M$")
+_DECORATION = re.compile(r"\([AX]\)$|(?<=[ΣSCRμ])(?:~|[AXxn]|XX)$|(?<=d)M$")
 _INDEXED = re.compile(r"(.+?)([0-9]{1,3}(?:,[0-9]{1,3})*|±|\+|-)")
 _OF_MATRIX = re.compile(r"(?<=[a-z])of(?:the)?(?:A|S|R|T|Σ|X|AtA|AAt|covariance|matrix)$")
 _POLYNOMIAL = re.compile(r"(?:det\(|\|)(?:A-\w\*?I\w?|\w\*?I\w?-A)[)|]|[pPχfcq]A?\([^\W\d]\)")

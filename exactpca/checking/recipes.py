@@ -10,6 +10,7 @@ from exactpca.algebra.arrays import Array
 from exactpca.algebra.terms import number
 from exactpca.checking.attempt import Attempt
 from exactpca.checking.columns import is_diagonal
+from exactpca.checking.correction import with_signs_of
 from exactpca.checking.fixed import Fixed
 from exactpca.checking.lists import Values
 from exactpca.checking.sheet import Result, Sheet
@@ -18,6 +19,7 @@ from exactpca.checking.vectors import Vectors
 from exactpca.checking.verdicts import Verdict
 from exactpca.checking.worlds import UNWORKABLE, World
 from exactpca.core.mistakes import Mistake
+from exactpca.inputs.entries import read_terms
 from exactpca.tasks.slips import Recipe, recipes
 
 _DATA_PARTS = ("mean", "centered", "covariance", "correlation")
@@ -53,7 +55,9 @@ def _variants(part: str, sheet: Sheet, world: World, recipe: Recipe) -> list[Arr
         case "covariance", (Mistake.ROWS_COLUMNS_SWAPPED,):  # centred rightly, and multiplied in the other order
             return [(true.centered @ true.centered.adjoint()).scaled(number(fmpq(1, divisor)))]
         case "scores", (Mistake.NOT_CENTERED,) if "P" in sheet.own:
-            return [world.centered @ sheet.own["P"]]
+            own = sheet.own["P"]
+            exact = [] if sheet.results["P"].is_exact else [with_signs_of(own, read_terms(sheet.question.key["P"]))]
+            return [world.centered @ P for P in (own, *exact) if P]
     return []
 
 

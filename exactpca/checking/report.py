@@ -4,10 +4,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from exactpca.algebra.arrays import Array
-from exactpca.algebra.expressions import to_matrix
-from exactpca.algebra.functions import close
 from exactpca.algebra.terms import Term, horner
+from exactpca.checking.correction import right_working
 from exactpca.checking.givens import Given
 from exactpca.checking.shown import shown, shown_array
 from exactpca.checking.verdicts import Note, Verdict
@@ -33,8 +31,6 @@ from exactpca.render.data import block_data
 from exactpca.render.nodes import spans
 from exactpca.render.text import plain
 from exactpca.tasks.question import Question
-
-_IN_COVARIANCE = {Mistake.WRONG_DIVISOR, Mistake.NOT_CENTERED, Mistake.ROWS_COLUMNS_SWAPPED}
 
 
 def _as_read(name: str, given: Given | None) -> Formula | None:
@@ -116,8 +112,8 @@ class Report(Displayable):
     parts: Mapping[str, PartReport]
     stray: tuple[ExactPCAError, ...]
     """Why text that belongs to no part could not be read."""
-    kept: tuple[str, ...]
-    """The parts that are exactly right, which the right working keeps."""
+    kept: Mapping[str, bool]
+    """The parts that are right, which the right working keeps, and whether each is exact."""
     feedback: str = "hint"
 
     @property
@@ -151,27 +147,16 @@ class Report(Displayable):
             )
 
     def _working(self) -> list[Block]:
-        from exactpca.solutions import working_from
-
         first = next((part for part in self.parts.values() if part.verdict is not Verdict.CORRECT), None)
         if self.feedback != "full" or first is None:
             return []
-        kept = {
-            name: _columns(part.given.terms)
-            for name, part in self.parts.items()
-            if name in self.kept and part.given and part.given.terms
-        }
-        step = first.name
-        if (
-            self.question.task == "pca"
-            and step not in ("mean", "centered", "scores")
-            and set(first.mistakes) & _IN_COVARIANCE
-        ):
-            step = "centered"
-        try:
-            return [Section("The working from the first wrong step", working_from(self.question, step, kept))]
-        except ExactPCAError as error:
-            return [Paragraph(f"There is no working to show: {error}.")]
+        vectors = {name: part.given.terms for name, part in self.parts.items() if part.given and part.given.terms}
+        return right_working(
+            self.question,
+            first.name,
+            first.mistakes,
+            {name: (vectors[name], exact) for name, exact in self.kept.items() if name in vectors},
+        )
 
     def document(self) -> Document:
         blocks: list[Block] = [Paragraph((_badge(self.verdict), f"  Score {self.score:.0%}"))]
@@ -196,10 +181,6 @@ class Report(Displayable):
         if working:
             data["working"] = list(map(block_data, working))
         return Document("", blocks + working, data)
-
-
-def _columns(terms: Array) -> Any:
-    return to_matrix((terms.transpose() if terms.is_flat or terms.is_list else terms).map(close))
 
 
 @dataclass(frozen=True, repr=False)

@@ -91,7 +91,7 @@ def split(source: Source, labels: Labels) -> list[Span]:
                 last = _last_word_label(text, run, mark.start(), labels)
                 label, at = (
                     last
-                    if last and all(head.name != text[last[1] : mark.start()].strip() for head in heads[-50:])
+                    if last and all(not head.name or not text.startswith(head.name, last[1]) for head in heads[-50:])
                     else (None, at)
                 )
                 in_chain, name = label is None, text[at : mark.start()]

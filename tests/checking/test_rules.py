@@ -123,6 +123,13 @@ def outcome(task, matrix, answer, **options):
         ("low-rank", "1 0; 0 1", "approximation = 1.5e-999 0; 0 0", {"k": 1}, "incorrect"),
         ("gram-schmidt", "1 1; 0 1", "[1.00 1.00; 0 1.00]*10^999", {}, "incorrect not-normalized not-orthogonal"),
         ("low-rank", "1 0; 0 1", "approximation = 0.5 0; 0 0.5", {"k": 1}, "incorrect"),
+        (
+            "low-rank",
+            "3 0; 4 5",
+            "σ1 = √45; u1 = (1,3)/√10; v1 = (1,1)/√2; A1 = σ1 u1 v1^T = [1.5 1.5; 4.5 4.5]",
+            {"k": 1},
+            "correct",
+        ),
         ("low-rank", "3 0; 4 5", "A_1 = [1.5 1.5; 4.5 4.5]; error = √5", {"k": 1}, "correct"),
         ("gram-schmidt", "1 1; 1 0; 0 1", "[1 1; 1 0; 0 1]/√2", {}, "incorrect not-orthogonal"),
         ("gram-schmidt", "1 1; 1 0; 0 1", "q1 = (1, 1, 0); q2 = (1/2, -1/2, 1)", {}, "incorrect not-normalized"),
@@ -240,6 +247,13 @@ def test_right_answers_as_students_write_them(task, matrix, answer):
         ("charpoly", M, "det([2-λ 1; 1 2-λ]) = 0", "unreadable"),
         ("charpoly", M, "det([2-λ 1; 1 3-λ]) = λ² − 4λ + 3", "incorrect"),
         ("covariance", Y, "S = ÃᵀÃ/n", "unreadable"),
+        ("eig", M, f"λ1 = 3 = 7x = 3; λ2 = 1; {EIGENVECTORS}", "unreadable"),
+        (
+            "pca",
+            Y,
+            "P = [.505 -.863; .863 .505]; scores = [2.231 .146; 4.104 -1.075; 11.156 .732; 7.85 -3.518]",
+            "incorrect not-centered",
+        ),
         ("svd", "4.6 0.9; 1.3 3.1", "G = [22.8 8.2; 8.2 10.4]; V = [-.90 -.44; -.44 .90]; U = V", "incorrect"),
         ("charpoly", TIED, "det(λI − A) = −λ³ + 6λ² − 9λ + 4", "incorrect"),
         ("svd", "1 2; 3 4", "σ1 = 5.465; Σ = diag(5.465, 0)", "incorrect entry-slip"),
@@ -441,6 +455,12 @@ def test_reports():
     assert "5√7" in report.render(feedback="full")
     assert json.loads(report.render("json"))["parts"]["Sigma"]["verdict"] == "incorrect"
     assert pickle.loads(pickle.dumps(report)).render() == report.render()
+
+
+@pytest.mark.parametrize("V", ["[-1 -2; -2 1]/√5", "-0.447 -0.894; -0.894 0.447"])
+def test_full_feedback_keeps_the_students_signs(V):
+    working = ep.check("svd", A, SVD | {"V": V}, feedback="full").render().partition("The working from")[2]
+    assert "−1/√35" in working
 
 
 def test_an_unreadable_answer_shows_the_place():
