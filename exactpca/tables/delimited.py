@@ -48,7 +48,8 @@ class DelimitedText(Source):
         stream.seek(0)
         head = stream.read(_HEAD)
         if self.size > _HEAD:  # end on a whole character, in any encoding
-            head += stream.readline(_CHUNK)
+            # A first line that fills the head would pass for the whole file, so the next one is read too.
+            head += b"".join(stream.readline(_CHUNK) for _ in range(2))
             head += stream.read(-len(head) % 4 if b"\0" in head[-4:] else 0)
         self.encoding = encoding_of(head)
         self.head = tidied(head.decode(self.encoding, "replace"))

@@ -209,3 +209,11 @@ def test_long_work_shows_a_bar_on_a_terminal():
         child.communicate(b"\n")
     os.close(screen)
     assert b"Reading" in shown
+
+
+@pytest.mark.parametrize("name", ["", "column_{}", "V{:06}"])
+def test_a_first_line_of_any_length_is_one_row_of_a_table(tmp_path, name):
+    X = np.random.default_rng(0).standard_normal((3, 10_000))
+    header = ",".join(map(name.format, range(10_000))) if name else ""
+    np.savetxt(path := tmp_path / "wide.csv", X, delimiter=",", header=header, comments="")
+    assert np.allclose(ep.analyze(path).mean, X.mean(axis=0))
