@@ -36,6 +36,18 @@ def generation() -> Iterator[tuple[object, ...]]:
         yield task, shape, len(matrices), duration((time.process_time() - start) / 100)
 
 
+def store_problems(folder: Path) -> None:
+    """What marking needs of `handout`. The sheets and solutions of a large class would double the run."""
+    from exactpca.course.assignment import read_assignment
+    from exactpca.course.dealing import deal
+    from exactpca.course.roster import read_roster
+
+    plan = read_assignment(folder / "hw.toml")
+    if not plan.problems_file.exists():
+        handout = deal(plan, read_roster(folder / "roster.csv"), processes=os.cpu_count() or 1)
+        plan.problems_file.write_bytes(handout.encoded())
+
+
 def write_answers(folder: Path) -> None:
     """Half of the answers are exact, a quarter are rounded, and a quarter have a wrong entry."""
     from exactpca.checking import Checker
@@ -74,7 +86,8 @@ def classes(largest: int) -> Iterator[tuple[object, ...]]:
             folder = Path(name)
             (folder / "hw.toml").write_text(ASSIGNMENT)
             (folder / "roster.csv").write_text("id\n" + "".join(f"s{number:05}\n" for number in range(students)))
-            yield "handout", students, *measured(folder, "handout", "hw.toml")
+            if students < largest:
+                yield "handout", students, *measured(folder, "handout", "hw.toml")
             # In a process of its own, since a child's peak memory starts from its parent's.
             subprocess.run([sys.executable, __file__, "--answers", folder], check=True)
             yield "grade", students, *measured(folder, "grade", "hw.toml", "answers")
@@ -83,6 +96,7 @@ def classes(largest: int) -> Iterator[tuple[object, ...]]:
 
 if __name__ == "__main__":
     if sys.argv[1:2] == ["--answers"]:
+        store_problems(Path(sys.argv[2]))
         write_answers(Path(sys.argv[2]))
     else:
         header = ("Command", "Students, 5 questions each", "Time", "CPU time", "Peak memory")
