@@ -98,7 +98,8 @@ def _singular(request: Request, dice: Dice, room: int) -> Rows | None:
 def _independent(request: Request, dice: Dice, room: int) -> Rows:
     """QR, with ones on the diagonal of R so that the projections are whole. Past the rank, columns are dependent."""
     frame = _basis(request, dice, request.height, room)[: request.rank]
-    R = [[1 if i == j else dice.between(-2, 2) * (i < j) for j in range(request.width)] for i in range(request.rank)]
+    reach, columns = 5 if request.height == 2 else 2, range(request.width)  # the plane has few short frames
+    R = [[1 if i == j else dice.between(-reach, reach) * (i < j) for j in columns] for i in range(request.rank)]
     if request.difficulty == "hard":
         frame = [[dice.between(-2, 2) for _ in vector] for vector in frame]
     return _sum([(dice.sign(), q, row) for q, row in zip(frame, R, strict=True)])

@@ -17,7 +17,7 @@ from exactpca.problems.builders import BUILDERS
 from exactpca.problems.dice import Dice
 from exactpca.problems.fitness import LARGEST_ENTRY, is_fit
 from exactpca.problems.frames import transposed
-from exactpca.problems.request import DATA, Request, read_request
+from exactpca.problems.request import DATA, GENERAL, Request, read_request
 from exactpca.problems.telling import tells
 from exactpca.render import Displayable, Document
 from exactpca.tasks.question import Question, pose
@@ -78,10 +78,18 @@ def _options(request: Request, dice: Dice) -> dict[str, Any]:
     return {"mean": mean, "point": [x + dice.nonzero(3) for x in mean], **request.options}
 
 
+def _first_room(request: Request, dice: Dice) -> int:
+    """A 2×2 matrix needs more if a class is to get different ones, and most where its vectors must be orthogonal."""
+    if request.height == 2 == request.width:
+        room = dice.between(7, 15) if request.task in GENERAL else dice.between(14, 19)
+    else:
+        room = dice.between(7, 11)
+    return room + 3 * (request.task in DATA)  # for the mean
+
+
 def _search(request: Request, seed: int | str) -> Problem:
     dice, build = Dice(f"{request.task} {seed}"), BUILDERS[request.task]
-    # A 2×2 matrix needs more room if a class is to get different ones, and data needs room for its mean.
-    first_room = dice.between(7, 15 if request.height == 2 == request.width else 11) + 3 * (request.task in DATA)
+    first_room = _first_room(request, dice)
     solved = 0
     for tried in range(_TRIES):
         room = min(first_room + tried // _TRIES_PER_ROOM, LARGEST_ENTRY)

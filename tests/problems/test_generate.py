@@ -76,6 +76,11 @@ def test_a_hundred_seeds_give_ninety_problems(task, shape):
     assert {matrix.shape for matrix in matrices} == {shape}
 
 
+@pytest.mark.parametrize("task", ["eigh", "svd", "gram-schmidt", "gaussian"])
+def test_most_two_by_two_problems_differ(task):
+    assert len({ep.generate(task, shape=(2, 2), seed=seed).matrix for seed in range(100)}) >= 75
+
+
 @pytest.mark.parametrize(("task", "shape"), [("eigh", 3), ("eig", 3), ("svd", (4, 3)), ("pca", (6, 3))])
 def test_rank_and_repeats(task, shape):
     for seed in SEEDS:
