@@ -11,9 +11,9 @@ from exactpca.core.limits import SUBMISSION_BYTES
 from exactpca.course.answers import Answers, split_answers
 from exactpca.course.people import Directory, Student, agreed, printable
 from exactpca.tables import decode
+from exactpca.tables.sources import NOT_TEXT
 
 _LITTER = re.compile(r"\..*|~\$.*|.*~|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini", re.IGNORECASE)
-_NOT_TEXT = (b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b", b"{\\rtf")
 _NOT_ANSWERS = re.compile(r"\.(?:html?|ipynb|heic|webp|tiff?|bmp|pyc|7z|rar)", re.IGNORECASE)
 _CONTROL = re.compile("[\x01-\x08\x0e-\x19]")
 
@@ -40,7 +40,7 @@ def read_answers(path: Path, questions: Sequence[str]) -> Answers:
             return Answers(unread="it is a link or a device, not a file")
         with path.open("rb") as stream:
             data = stream.read(SUBMISSION_BYTES.most + 1)
-        if not (is_other := data.startswith(_NOT_TEXT) or _NOT_ANSWERS.fullmatch(path.suffix)):
+        if not (is_other := data.startswith(NOT_TEXT) or _NOT_ANSWERS.fullmatch(path.suffix)):
             SUBMISSION_BYTES.require(path.stat().st_size)
         if is_other or _CONTROL.search(text := decode(data)):
             return Answers(unread="it is not a plain text file")

@@ -8,18 +8,22 @@ from exactpca.tables.delimited import DelimitedText
 from exactpca.tables.source import Source
 from exactpca.tables.text import FilePath, name_of, opened
 
+_WORKBOOKS, _GZIP = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"), b"\x1f\x8b"
 _OTHER_FILES = (
     b"%PDF",
     b"\x89PNG",
     b"\xff\xd8\xff",
     b"GIF8",
     b"\x89HDF",
-    b"MATLAB",
+    b"MATLAB 5.0 MAT",
+    b"MATLAB 7.3 MAT",
     b"ARROW1",
     b"\x80\x04",
     b"\x80\x05",
     b"{\\rtf",
 )
+NOT_TEXT = (*_WORKBOOKS, _GZIP, *_OTHER_FILES)
+"""The first bytes of files that are not plain text. A Word file starts as a workbook does."""
 
 
 @contextmanager
@@ -28,7 +32,7 @@ def open_source(path: FilePath, *, sheet: str | None = None, numeric: bool = Tru
     with opened(path) as stream:
         start = stream.read(8)
         stream.seek(0)
-        if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        if start.startswith(_WORKBOOKS):
             from exactpca.tables.workbooks import Sheet
 
             yield Sheet(stream, sheet, numeric)
@@ -38,7 +42,7 @@ def open_source(path: FilePath, *, sheet: str | None = None, numeric: bool = Tru
             from exactpca.tables.columnar import open_columns
 
             yield open_columns(stream, is_parquet=start.startswith(b"PAR1"))
-        elif start.startswith(b"\x1f\x8b"):
+        elif start.startswith(_GZIP):
             raise ExactPCAError(f"{name_of(path)} is compressed; unpack it, or pipe it in from zcat")
         elif start.startswith(_OTHER_FILES):
             raise ExactPCAError(f"{name_of(path)} is not a table; save it as CSV, xlsx, Parquet or .npy")

@@ -5,8 +5,6 @@ from collections import Counter
 from exactpca.core.errors import ExactPCAError
 from exactpca.tables.cells import Mark, Stored, Style, is_missing, number_in, unit_of
 
-_OTHER = {".": ",", ",": "."}
-
 
 def find_styles(columns: list[list[str]], delimiter: str, mark: Mark | None) -> list[Style]:
     """The style of each numeric column, from its first cells.

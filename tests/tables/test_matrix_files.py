@@ -66,6 +66,7 @@ def saved(tmp_path):
         "season,one,two\n2019/20,1.5,2\n2020/21,-3.25,4\n2021/22,5,6.5\n",
         "Sample ID,one,two\n101,1.5,2\n102,-3.25,4\n103,5,6.5\n",
         "one,two\r\n1.5,2\r\n-3.25,4\r\n5,6.5\r\n\x1a",
+        "MATLAB results\none,two\n1.5,2\n-3.25,4\n5,6.5\n",
         "3×2 Matrix{Float64}:\n 1.5  2\n -3.25  4\n 5  6.5\n",
         "tag,one,two\n#cat,1.5,2\ndog,-3.25,4\n# 3,5,6.5\n",
         "A,1.5,2\nB,-3.25,4\nC,5,6.5\n",
