@@ -2,10 +2,13 @@
 
 from flint import acb, acb_poly, arb, ctx, fmpq_poly
 
+from exactpca.algebra import clusters
 from exactpca.algebra.isolate import root_balls
 from exactpca.algebra.terms import Term
 
 _FUNCTIONS = {"exp": acb.exp, "log": acb.log, "sin": acb.sin, "cos": acb.cos, "conjugate": acb.conjugate}
+_MOST_SEPARATING_PRECISION = 1 << 12
+"""Roots that are not apart by then may be equal, as they are at special values of symbols."""
 
 
 def ball(term: Term, precision: int) -> acb:
@@ -20,6 +23,8 @@ def _cached(term: Term, precision: int) -> acb:
     if term.precision < precision:
         term.ball = apply(term, [_cached(arg, precision) for arg in term.args], precision)
         term.precision = precision
+        if term.op == "root_of" and not term.ball.is_finite() and precision < _MOST_SEPARATING_PRECISION:
+            ball(term, 2 * precision)  # only a root that is apart from the rest is known to be real or not
     return term.ball
 
 
@@ -60,15 +65,16 @@ def apply(term: Term, args: list[acb], precision: int) -> acb:
 
 
 def _root_of(coefficients: list[acb], place: int, precision: int) -> acb:
+    monic = acb_poly([*coefficients, 1])
     try:
-        roots = acb_poly([*coefficients, 1]).roots(tol=arb(2) ** -(precision // 2), maxprec=4 * precision)
-    except ValueError:  # flint could not separate the roots at this precision
+        roots = monic.roots(tol=arb(2) ** -(precision // 2), maxprec=4 * precision)
+    except ValueError:  # flint could not separate the roots
+        patient = precision <= _MOST_SEPARATING_PRECISION
+        roots = patient and clusters.certified(monic, clusters.improved(monic, clusters.first_guesses(monic)))
+    if not roots:
         return acb(arb(0, "inf"), arb(0, "inf"))
     if all(coefficient.imag.is_zero() for coefficient in coefficients):
-        # A root of a real polynomial is real when its mirror image meets no other root.
-        roots = [
-            acb(x.real) if [x.conjugate().overlaps(y) for y in roots] == [x is y for y in roots] else x for x in roots
-        ]
+        roots = clusters.with_real_roots(roots)
 
     def precedes(x: acb, y: acb) -> bool:
         return bool(x.imag > y.imag if x.real.overlaps(y.real) else x.real > y.real)

@@ -90,7 +90,7 @@ class DensePoly:
         while b:
             b /= b.leading_coefficient()  # monic remainders keep the coefficients small
             a, b = b, a % b
-        return a / a.leading_coefficient()
+        return a.__truediv__(a.leading_coefficient())
 
     def xgcd(self, other: DensePoly) -> tuple[DensePoly, DensePoly]:
         """The monic gcd g, and s with s·self ≡ g modulo `other`."""

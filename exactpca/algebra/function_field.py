@@ -9,12 +9,11 @@ from itertools import combinations
 from math import comb, prod
 from typing import Any
 
-from flint import fmpq, fmpz_mpoly, fmpz_mpoly_ctx
+from flint import fmpq, fmpq_mpoly_ctx, fmpz_mpoly, fmpz_mpoly_ctx
 
-from exactpca.algebra.balls import ball
+from exactpca.algebra.decide import sign
 from exactpca.algebra.fields import RATIONALS, Field, Poly
 from exactpca.algebra.functions import close
-from exactpca.algebra.isolate import FIRST_PRECISION
 from exactpca.algebra.terms import Term, number, product, total
 from exactpca.core import limits
 
@@ -36,6 +35,16 @@ def _times(a: fmpz_mpoly, b: fmpz_mpoly) -> fmpz_mpoly:
         terms = min(terms, comb(int(a.total_degree() + b.total_degree()) + variables, variables))
         limits.SYMBOLIC_TERMS.require(terms)
     return a * b
+
+
+def _factored(polynomial: fmpz_mpoly, method: str = "factor") -> tuple[Any, list[tuple[fmpz_mpoly, int]]]:
+    """A whole constant, and primitive factors with their powers."""
+    try:
+        return getattr(polynomial, method)()  # type: ignore[no-any-return]
+    except OverflowError:  # python-flint sorts integer factors as machine words, but not rational ones
+        size = polynomial.context().nvars()
+        constant, factors = getattr(fmpq_mpoly_ctx.get(("x", size), "lex").from_dict(polynomial.to_dict()), method)()
+        return constant.p, [(_polynomial(size, {k: c.p for k, c in f.terms()}), times) for f, times in factors]
 
 
 class Ratio:
@@ -110,7 +119,7 @@ class FunctionField(Field):
         common = self._common_denominator(coefficients)
         whole = sum((c.top * (common / c.bottom) * t**k for k, c in enumerate(coefficients)), self.zero.top)
         factors = []
-        for factor, times in whole.factor()[1]:
+        for factor, times in _factored(whole)[1]:
             parts = []
             while not factor.is_zero():
                 factor, constant = divmod(factor, t)
@@ -121,14 +130,14 @@ class FunctionField(Field):
 
     def _positive(self, x: Ratio) -> Ratio:
         plain = self._expanded(x.top) * self._expanded(x.bottom)
-        return -x if ball(close(plain, self.sample), FIRST_PRECISION).real < 0 else x
+        return -x if sign(close(plain, self.sample)) < 0 else x
 
     def content(self, xs: Iterable[Ratio]) -> Ratio:
         xs = [x for x in xs if x]
         return self._positive(Ratio(reduce(lambda g, x: g.gcd(x.top), xs, self.zero.top), self._common_denominator(xs)))
 
     def split_square(self, x: Ratio) -> tuple[Ratio, Ratio]:
-        constant, factors = _times(x.top, x.bottom).factor_squarefree()
+        constant, factors = _factored(_times(x.top, x.bottom), "factor_squarefree")
         outside = prod((factor ** (times // 2) for factor, times in factors), start=self.one.top)
         scale = self.rational(RATIONALS.split_square(fmpq(constant))[0])
         root = self._positive(Ratio(outside, x.bottom) * scale)
@@ -136,7 +145,7 @@ class FunctionField(Field):
 
     def factors(self, x: Ratio) -> tuple[fmpq, list[tuple[Term, int]]]:
         """A constant, and the irreducible factors with their powers, negative for the denominator's."""
-        (above, tops), (below, bottoms) = x.top.factor(), x.bottom.factor()
+        (above, tops), (below, bottoms) = _factored(x.top), _factored(x.bottom)
         powers = [(f, int(k)) for f, k in tops] + [(f, -int(k)) for f, k in bottoms]
         return fmpq(above, below), [(self._with_squares(factor), power) for factor, power in powers]
 
@@ -157,7 +166,7 @@ class FunctionField(Field):
         if len(polynomial) <= 8:
             for chosen in combinations(polynomial.terms(), 3):
                 part = self.ring.from_dict(dict(chosen))
-                constant, factors = part.factor_squarefree()
+                constant, factors = _factored(part, "factor_squarefree")
                 if len(factors) == 1 and factors[0][1] == 2:
                     square = number(constant) * self._expanded(factors[0][0]) ** 2
                     return square + self._with_squares(polynomial - part)

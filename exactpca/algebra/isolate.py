@@ -6,12 +6,17 @@ Real roots come first, increasing. Conjugate pairs follow by increasing real par
 from collections.abc import Iterator
 from functools import cmp_to_key, lru_cache
 
-from flint import acb, ctx, fmpq_poly, fmpz_poly
+from flint import acb, acb_poly, ctx, fmpq_poly, fmpz_poly
+
+from exactpca.algebra import clusters
 
 Coefficients = tuple[int, ...]
 """Of a square-free integer polynomial, lowest power first."""
 
 FIRST_PRECISION = 128
+_MOST_CLUSTERED_DEGREE = 32
+"""Above it, FLINT takes enough steps at each precision, and a step in Python is slow."""
+_PROBE_PRECISION = 1 << 11
 
 
 def precisions(most: int = 1 << 22) -> Iterator[int]:
@@ -34,10 +39,49 @@ def _compare_upper(x: acb, y: acb) -> int:
 
 
 @lru_cache(maxsize=512)
+def _is_clustered(coefficients: Coefficients) -> bool:
+    """Whether FLINT might never separate the roots. Short coefficients do not bring them that close."""
+    degree = len(coefficients) - 1
+    if degree > _MOST_CLUSTERED_DEGREE or max(map(abs, coefficients)).bit_length() < 16 * degree + 256:
+        return False
+    try:
+        acb_poly(list(coefficients)).roots(maxprec=_PROBE_PRECISION)
+    except ValueError:
+        return True
+    return False
+
+
+def _monic(coefficients: Coefficients) -> acb_poly:
+    return acb_poly([acb(c) / coefficients[-1] for c in coefficients])
+
+
+@lru_cache(maxsize=512)
+def _guesses(coefficients: Coefficients, precision: int) -> list[acb]:
+    with ctx.workprec(precision):
+        monic = _monic(coefficients)
+        start = _guesses(coefficients, precision // 2) if precision > FIRST_PRECISION else clusters.first_guesses(monic)
+        return clusters.improved(monic, start)
+
+
+def _clustered_roots(coefficients: Coefficients, bits: int) -> list[acb]:
+    """With the real ones first, increasing."""
+    precision = FIRST_PRECISION
+    while True:
+        with ctx.workprec(precision := 2 * precision):
+            roots = clusters.certified(_monic(coefficients), _guesses(coefficients, precision))
+            roots = clusters.with_real_roots(roots or [])
+        if roots and all(x.rel_accuracy_bits() >= bits and (x.imag.is_zero() or x.imag != 0) for x in roots):
+            return sorted(roots, key=lambda x: (not x.imag.is_zero(), x.real.mid()))
+
+
+@lru_cache(maxsize=512)
 def root_balls(coefficients: Coefficients, precision: int) -> tuple[acb, ...]:
     """Disjoint balls, one around each root. A real root's imaginary part is exactly zero."""
     with ctx.workprec(max(precision, FIRST_PRECISION)):
-        found = [root for root, _ in fmpz_poly(list(coefficients)).complex_roots()]
+        if _is_clustered(coefficients):
+            found = _clustered_roots(coefficients, ctx.prec)
+        else:
+            found = [root for root, _ in fmpz_poly(list(coefficients)).complex_roots()]
         real = [root for root in found if root.imag.is_zero()]
         upper = [root for root in found[len(real) :] if root.imag > 0]
         if precision <= FIRST_PRECISION:

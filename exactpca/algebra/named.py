@@ -7,8 +7,8 @@ from flint import acb, fmpq, fmpz
 from mpmath.libmp import from_man_exp
 from sympy.core.cache import cacheit
 
-from exactpca.algebra.decide import approximate
-from exactpca.algebra.functions import is_real, real_part
+from exactpca.algebra.decide import Undecided, approximate
+from exactpca.algebra.functions import close, real_part, rebuild
 from exactpca.algebra.isolate import Coefficients, conjugate_index, real_count
 from exactpca.algebra.terms import IMAGINARY_UNIT, Term
 
@@ -24,10 +24,19 @@ def _float(value: acb, precision: int) -> sympy.Expr:
 def evaluate(term: Term, precision: int) -> sympy.Expr:
     """A term as sympy floats, each of its real and imaginary parts right to `precision` bits."""
     bits = precision + _GUARD_BITS
-    if is_real(term):
-        return _float(approximate(term, bits), precision)
-    real, imaginary = (_float(approximate(real_part(x), bits), precision) for x in (term, -IMAGINARY_UNIT * term))
-    return real + sympy.I * imaginary
+
+    def real(x: Term) -> sympy.Expr:
+        try:
+            return _float(approximate(real_part(x), bits), precision)
+        except Undecided:
+            # With π in its polynomial, a part that is zero cannot be proved so. Beside the other part it rounds to 0.
+            if not approximate(x, bits).real.contains(0):
+                raise
+            return sympy.S.Zero
+
+    if approximate(term, bits).imag.is_zero():
+        return real(term)
+    return real(term) + sympy.I * real(-IMAGINARY_UNIT * term)
 
 
 def _polynomial_text(coefficients: tuple[Any, ...], variable: str, printer: Any) -> str:
@@ -85,9 +94,6 @@ class Root(sympy.CRootOf):  # type: ignore[misc]
     @property
     def term(self) -> Term:
         return Term("named", (), (self.coefficients, self.index))
-
-    def sort_key(self, order: Any = None) -> Any:
-        return self.class_key(), (1, (self._hashable_content(),)), sympy.S.One.sort_key(), sympy.S.One
 
     def doit(self, **hints: Any) -> "Root":
         return self
@@ -219,17 +225,20 @@ class SymbolicRoot(sympy.Expr):  # type: ignore[misc]
 
     @property
     def term(self) -> Term:
-        from exactpca.algebra.expressions import from_sympy  # it builds the nodes of this module
-        from exactpca.algebra.functions import rebuild
-
-        return rebuild(Term("root_of", (), self.index), [from_sympy(c) for c in self.args[1:]])
+        return _root_term(self)  # type: ignore[no-any-return]
 
     def _eval_evalf(self, precision: int) -> sympy.Expr | None:
-        from exactpca.algebra.functions import close
-
         return None if self.free_symbols else evaluate(close(self.term), precision)
 
     def _sympystr(self, printer: Any) -> str:
         taken = {symbol.name for symbol in self.free_symbols}
         variable = next(name for name in ("x", "t", "z", "x_0") if name not in taken)
         return f"SymbolicRoot({_polynomial_text(self.coefficients, variable, printer)}, {self.index})"
+
+
+@cacheit  # type: ignore[untyped-decorator]
+def _root_term(root: SymbolicRoot) -> Term:
+    """Kept, because the term keeps its ball, and sympy evaluates a root afresh wherever it occurs."""
+    from exactpca.algebra.expressions import from_sympy  # it builds the nodes of this module
+
+    return rebuild(Term("root_of", (), root.index), [from_sympy(c) for c in root.args[1:]])

@@ -14,10 +14,10 @@ from exactpca.algebra.fields import RATIONALS, Element, Field, Poly
 from exactpca.algebra.functions import close, conjugate, indexed_root, radical
 from exactpca.algebra.isolate import FIRST_PRECISION, Coefficients, integer_coefficients, precisions, root_balls
 from exactpca.algebra.radicals import plain_root
-from exactpca.algebra.terms import MINUS_ONE, ONE, SharedCoefficients, Term, horner, number, surd, total
+from exactpca.algebra.terms import MINUS_ONE, ONE, SharedCoefficients, Term, bits, horner, number, surd, total
 
 _SAMPLE_PRECISION = 1 << 11
-"""Symbolic values that agree to this many bits at the sample point count as tied."""
+"""Values with symbols or π count as tied if they agree to this many bits more than their own numbers could explain."""
 
 
 class Place:
@@ -174,7 +174,7 @@ def _compare(first: Place, second: Place) -> int:
     if not exact and first.extension is second.extension:
         return first.index - second.index
     tied = False
-    for precision in precisions() if exact else precisions(_SAMPLE_PRECISION):
+    for precision in precisions():
         x, y = first.ball(precision), second.ball(precision)
         if not x.real.overlaps(y.real):
             return -1 if x.real > y.real else 1
@@ -183,8 +183,11 @@ def _compare(first: Place, second: Place) -> int:
             if not mirrored and (order := sign(_twice_real_part(second) - _twice_real_part(first))):
                 return order
             tied = True
-        if (tied or precision == _SAMPLE_PRECISION) and not x.imag.overlaps(y.imag):
+        exhausted = not exact and precision >= _SAMPLE_PRECISION + 2 * (bits(first.term) + bits(second.term))
+        if (tied or exhausted) and not x.imag.overlaps(y.imag):
             return -1 if x.imag > y.imag else 1
+        if exhausted:
+            break
     return 0
 
 

@@ -140,7 +140,7 @@ class Relations:
     def _angles(self) -> Rewrites:
         if not (arguments := self._arguments("sin", "cos")):
             return {}
-        found = {}
+        found: Rewrites = {}
         for argument, multiples, rest in _in_steps(self._additive([*arguments, PI]), arguments):
             start = number(rest[0]) * PI if rest else ZERO
             cosine, sine = reduce(_add_angle, multiples, (function("cos", start), function("sin", start)))

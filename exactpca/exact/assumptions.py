@@ -40,6 +40,13 @@ def _difference(first: Place, second: Place) -> Term:
     return first.term - second.term
 
 
+def _may_be_complex(term: Term) -> bool:
+    return any(
+        node.is_open and (node.op == "root_of" or (node.op == "radical" and not is_plainly_positive(node.args[0])))
+        for node in term.walk()
+    )
+
+
 def _minor(field: Field, matrix: Matrix) -> Iterator[Term]:
     """One largest minor that is not zero. Wherever it is not, the rank is what it was found to be."""
     columns, rows = reduced_rows(matrix)[1], reduced_rows(matrix.transpose())[1]
@@ -60,7 +67,13 @@ def of_spectrum(spectrum: Spectrum, columns: Sequence[Column]) -> Iterator[Any]:
     for (first, family), (second, other) in pairwise(spectrum.roots):
         ranked = not (spectrum.is_orthogonal and other.is_zero and is_plainly_positive(first.term))
         if family is not other and first.is_real and second.is_real and ranked:
-            yield from nonnegative([_difference(first, second)])
+            difference = _difference(first, second)
+            for relation in nonnegative([difference]):
+                # Roots that are real at the sample need not be so elsewhere, and sympy refuses to compare those.
+                if not spectrum.is_orthogonal and relation.is_Relational and _may_be_complex(difference):
+                    yield sympy.Ge(sympy.re(relation.lhs, evaluate=False), 0, evaluate=False)
+                else:
+                    yield relation
     field = spectrum.field
     if spectrum.is_orthogonal:
         yield from nonnegative(field.term(place.radical_factor) for place, _ in spectrum.roots)

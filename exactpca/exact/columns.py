@@ -114,7 +114,8 @@ def cleared(columns: Sequence[Column]) -> list[Column]:
 def is_quotient(column: Column) -> bool:
     """Whether a cleared column is written as v/vₙ, since multiplying that out would take too many digits."""
     field = column.direction.extension
-    return field.is_algebraic and column.place.is_named and field.absolute_degree > MOST_INVERTED_DEGREE
+    is_long = not field.is_algebraic or field.absolute_degree > MOST_INVERTED_DEGREE
+    return not field.sample and column.place.is_named and is_long
 
 
 def whole_vector(column: Column) -> Vector:

@@ -13,7 +13,7 @@ from exactpca.algebra.decide import sign
 from exactpca.algebra.expressions import to_matrix, to_sympy
 from exactpca.algebra.fields import Field, Matrix
 from exactpca.algebra.functions import close, is_real, radical
-from exactpca.algebra.radicals import positive_root
+from exactpca.algebra.radicals import is_plainly_positive, positive_root
 from exactpca.algebra.terms import HALF, ONE, PI, TWO, ZERO, Term
 from exactpca.core import gaussians
 from exactpca.core.conventions import Conventions, Samples
@@ -56,7 +56,7 @@ class Gaussian(Record):
             raise ExactPCAError(gaussians.NOT_REAL)
         require_hermitian(source, "the covariance", "make them equal")
         eigen = eigh(source)
-        if any(not (value := place.term).is_open and sign(value) < 0 for place, _ in eigen.spectrum.roots):
+        if any(_is_negative(place.term) for place, _ in eigen.spectrum.roots):
             raise ExactPCAError(gaussians.NOT_SEMIDEFINITE)
         conventions = Conventions(samples=samples, ddof=ddof)
         vars(self).update(mean_terms=list(center.entries), eigen=eigen, conventions=conventions)
@@ -212,6 +212,10 @@ class Gaussian(Record):
         S = enclosures.float_matrix(self.source.field, self.source.matrix)
         mean = enclosures.float_array(Array([self.mean_terms]))
         return Gaussian(mean, S, samples=self.conventions.samples, ddof=self.conventions.ddof)
+
+
+def _is_negative(value: Term) -> bool:
+    return is_plainly_positive(-value) if value.is_open else sign(value) < 0
 
 
 def _quadratic_forms(field: Field, rows: Matrix, middle: Matrix) -> list[Term]:

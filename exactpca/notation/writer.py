@@ -229,7 +229,7 @@ class Writer:
         )
 
     def function(self, value: Any) -> Written:
-        name = type(value).__name__
+        name = "Re" if isinstance(value, sympy.re) else type(value).__name__
         if isinstance(value, sympy.CRootOf):
             name, arguments = "Root", [self(value.expr), digits(value.index)]
         else:

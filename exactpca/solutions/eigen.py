@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from exactpca.algebra.fields import Matrix
-from exactpca.exact.columns import Column
+from exactpca.exact.columns import Column, is_quotient
 from exactpca.exact.display import legible, values
 from exactpca.exact.display.rays import Ray, by_columns
 from exactpca.exact.display.summary import Summary, whole_matrix
@@ -84,7 +84,8 @@ def _eigenvectors(
     found = values.eigenvalues(spectrum)
     blocks, rays = eigenspaces(work, G, found, columns, whole, orthogonal=spectrum.is_orthogonal)
     if not spectrum.is_orthogonal and any(ray.numbers.variable for ray in rays.values()):
-        blocks.append(say("Putting each named root into its formula gives its eigenvector $vᵢ$."))
+        scaled = ", which is then scaled to end in 1" if any(map(is_quotient, columns)) else ""
+        blocks.append(say("Putting each named root into its formula gives its eigenvector $vᵢ${}.", scaled))
     freedom = "Any non-zero multiple of an eigenvector is one too, so choose one without fractions."
     pivots = "The symbols are taken to be such that no pivot is 0." if work.numbers.field.sample else None
     work.step("The eigenvectors", part, sentences(reason, freedom, pivots), blocks)

@@ -183,3 +183,50 @@ def test_a_distance_at_a_symbolic_point_is_one_fraction():
     r, x, y = sympy.symbols("r x y", real=True)
     found = ep.Gaussian([0, 0], "1 r; r 1").mahalanobis_squared([x, y])
     assert not found.is_Add and sympy.cancel(found - (x**2 - 2 * r * x * y + y**2) / (1 - r**2)) == 0
+
+
+def test_symbols_beside_numbers_longer_than_a_machine_word():
+    a, big = sympy.Symbol("a", real=True), 2**70
+    result = ep.eigh([[a, big], [big, a]])
+    assert result.values == (a + big, a - big) and result.verify()
+    assert ep.svd([[a, big], [big, a]]).singular_values == (abs(a + big), abs(a - big))
+
+
+@pytest.mark.parametrize("places", [60, 800])
+def test_values_that_nearly_equal_pi_are_in_order(places):
+    below = Rational(int(sympy.floor((sympy.pi * 10**places).n(places + 20))), 10**places)
+    assert ep.eigh(sympy.diag(below, sympy.pi)).values == (sympy.pi, below)
+    vectors = ep.eigh((below - sympy.pi) * sympy.Matrix([[1, 1], [1, 0]])).numeric().vectors
+    assert np.allclose(vectors[0] / vectors[1], [(1 - 5**0.5) / 2, (1 + 5**0.5) / 2])
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_roots_of_a_cubic_that_are_extremely_close(sign):
+    tiny = Rational(1, 10**400)
+    values = ep.eig([[1, sign * tiny, 0], [tiny, 1, tiny], [0, tiny, 2]]).values
+    offsets = [complex((value.n(450) - 1) / tiny) for value in values[1:]]
+    assert np.allclose(offsets, [1, -1] if sign > 0 else [1j, -1j], rtol=1e-14, atol=1e-14)
+
+
+@pytest.mark.parametrize(
+    "matrix", ["π 1 0; 1 2 1; 0 1 1", "0 1 0; 0 0 1; π 0 0", "0 π 0 0; -π 0 1 0; 0 -1 0 2; 0 0 -2 0"]
+)
+def test_eigenvectors_with_pi_end_in_one(matrix):
+    result = ep.eig(matrix)
+    A, P = (np.array(M.n(20), dtype=complex) for M in (result.matrix, result.vectors))
+    assert np.allclose(A @ P, P * [complex(value) for value in result.values]) and np.allclose(P[-1], 1)
+
+
+def test_a_solution_says_when_an_eigenvector_is_divided_by_its_last_entry():
+    assert "v₁ = w(λ₁)/w(λ₁)₃" in ep.solve("eig", "π 1 0; 1 2 1; 0 1 1").render("text")
+
+
+def test_a_symbolic_covariance_that_is_never_positive_is_refused():
+    with pytest.raises(ep.ExactPCAError, match="negative"):
+        ep.Gaussian([0], "-a^2")
+
+
+def test_named_roots_mix_in_sympy_expressions():
+    first, second, _ = ep.eigh("-1 2 4; 2 0 1; 4 1 1").values
+    assert sorted([first, -first, 2 * second, first**2], key=sympy.default_sort_key)
+    assert np.isclose(float(sympy.simplify(abs(second - first))), float(first) - float(second))

@@ -74,3 +74,9 @@ def test_a_rotation_by_whole_degrees(degrees):
 def test_two_roots_of_high_degree_are_refused_before_they_are_compared():
     with pytest.raises(ep.ExactPCAError, match="the degree of a root"):
         ep.eig("2^(1/32), 2^(1/16); 1, 1")
+
+
+def test_assumptions_can_be_tested_where_the_eigenvalues_are_complex():
+    a = sympy.Symbol("a", real=True)
+    assumptions = ep.eig("0 1 0; a 0 0; 0 0 1").assumptions
+    assert [all(relation.subs(a, x) for relation in assumptions) for x in (4, -4)] == [True, False]

@@ -17,6 +17,7 @@ from exactpca.exact.principal import PCA
 from exactpca.exact.singular import SVD
 from exactpca.notation.elements import MOST_LINES, Numbers, kept_lines, rounded, shortened
 from exactpca.notation.formula import Formula, formula, join
+from exactpca.notation.typography import subscript
 from exactpca.notation.writing import bracketed, write
 from exactpca.render import Block, Table, Text, prose
 from exactpca.render.wording import counted, listed, say, show
@@ -215,6 +216,14 @@ def whole_matrix(numbers: Numbers, eigen: Eigen, most: int = MOST_LINES) -> Writ
     return Written(None, shortened(size, len(columns), lambda i, j: rounded(vectors[j][i]), most))
 
 
+def _at_root(name: str, root: str, column: Column) -> Formula:
+    """w(λ₁), over its last entry if `eig` divides by that."""
+    vector, direction = formula("{}({})", name, root), column.direction
+    if not is_quotient(column) or direction.anchor == direction.extension.one:
+        return vector
+    return formula("{}/{}{}", vector, vector, subscript(direction.last + 1))
+
+
 def whole_columns(numbers: Numbers, eigen: Eigen) -> list[Block]:
     """They again, one at a time, with a named root's vector given once for all its kin."""
     if eigen.spectrum.size > MOST_LINES:
@@ -227,11 +236,11 @@ def whole_columns(numbers: Numbers, eigen: Eigen) -> list[Block]:
         if not column.place.is_named:
             vector = legible.of_array(numbers, Array([x] for x in whole_vector(column))).exact
         elif column.direction in names:
-            vector = formula("{}({})", names[column.direction], indexed(letter, position[column.place]))
+            vector = _at_root(names[column.direction], indexed(letter, position[column.place]), column)
         elif general := rays.polynomial_vector(Ray(numbers, column)):
             names[column.direction] = name = rays.primed("w", len(names))
             definitions.append(formula("{}({}) = {}", name, letter, general))
-            vector = formula("{}({})", name, indexed(letter, position[column.place]))
+            vector = _at_root(name, indexed(letter, position[column.place]), column)
         else:
             return []
         if vector is None:
