@@ -24,14 +24,16 @@ def _spread(guesses: Sequence[acb], index: int) -> acb:
 def improved(monic: acb_poly, guesses: Sequence[acb]) -> list[acb]:
     """As near to the roots as the working precision can tell."""
     found, noise = list(guesses), arb(2) ** (2 - ctx.prec)
+
+    def moves(index: int) -> bool:
+        step = monic(guess := found[index]) / _spread(found, index)
+        if useful := step.rel_accuracy_bits() > 0 and abs(step) > abs(guess) * noise:
+            found[index] = (guess - step.mid()).mid()
+        return bool(useful)
+
+    unsettled = list(range(len(found)))
     for _ in range(ctx.prec):
-        moved = False
-        for index, guess in enumerate(found):
-            step = monic(guess) / _spread(found, index)
-            if step.rel_accuracy_bits() > 0 and abs(step) > abs(guess) * noise:
-                found[index] = (guess - step.mid()).mid()
-                moved = True
-        if not moved:
+        if not (unsettled := list(filter(moves, unsettled))):
             break
     return found
 
