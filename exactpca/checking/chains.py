@@ -79,7 +79,13 @@ class Chains:
     def _link(self, label: Label, source: Source, span: tuple[int, int]) -> Array:
         """Where the spaces or the letter I can be read two ways, the kind of value that is due decides."""
         part, text = label.part, source.text[span[0] : span[1]]
-        names = {} if part == "charpoly" else self.names | {"A": self.question.source.terms}
+        # In a formula for data, A is as often the centred matrix as the given one.
+        problem = (
+            {}
+            if "covariance" in self.question.parts and part not in ("AtA", "AAt")
+            else {"A": self.question.source.terms}
+        )
+        names = {} if part == "charpoly" else self.names | problem
         height = self._height(part)
 
         def read(expecting: Expecting, **more: Array) -> Array:

@@ -166,4 +166,6 @@ class Reader:
             names["d"] = value
         is_plain = not (label.is_transposed or label.is_squared or label.is_inverse)
         if is_plain and name and len(label.indices) < 2 and (label.indices or name[:1].isupper()):
+            if label.part in LIST_PARTS and value.is_flat and not label.indices:
+                value = Array.diagonal(value.entries[: limits.EXACT_SIZE.most])
             names[name] = Array.of_columns([value.entries]) if is_vector and label.part in VECTOR_PARTS else value

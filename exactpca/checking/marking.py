@@ -7,6 +7,8 @@ from exactpca.algebra.decide import Undecided, work_limit
 from exactpca.algebra.terms import ZERO
 from exactpca.checking import following, working
 from exactpca.checking.attempt import Attempt
+from exactpca.checking.backward import match_by_residuals
+from exactpca.checking.columns import Companion
 from exactpca.checking.givens import Given
 from exactpca.checking.recipes import by_recipe
 from exactpca.checking.roundings import NOISE, exact_reading
@@ -51,6 +53,15 @@ def _as_float_zero(attempt: Attempt) -> Result | None:
     return attempt.accepted(match, zeros) if is_noise and (match := attempt.target.match(zeros)) else None
 
 
+def _as_float_output(attempt: Attempt) -> Result | None:
+    target, readings = attempt.target, attempt.readings
+    if not (isinstance(target, Vectors) and readings[1:] and (match := match_by_residuals(target, readings[1]))):
+        return None
+    attempt.pass_on_order(target, match.slots)
+    attempt.pass_on_vectors(target, match, readings[1])
+    return attempt.accepted(match, readings[1])
+
+
 def _explained(attempt: Attempt) -> Result:
     if attempt.sheet.rules.exact and any(map(attempt.target.match, attempt.readings[1:])):
         return Result(Verdict.INCORRECT, notes=[Note("This is a rounding, and the exact value is asked for.")])
@@ -64,7 +75,7 @@ def _explained(attempt: Attempt) -> Result:
 
 def _mark_value(attempt: Attempt) -> Result:
     rules = attempt.sheet.rules
-    lenient = [] if rules.exact or rules.tolerance else [_as_float_zero, following.from_roundings]
+    lenient = [] if rules.exact or rules.tolerance else [_as_float_zero, _as_float_output, following.from_roundings]
     for way in (_as_it_stands, *lenient):
         with work_limit(JUDGING_WORK):
             if result := way(attempt):
@@ -99,7 +110,10 @@ def _mark_part(name: str, sheet: Sheet, given: Given) -> Result:
         sheet = replace(sheet, world=World(question))
     elif statements == (UNDEFINED,) and (name != "correlation" or not sheet.question.has_correlation):
         return Result(Verdict.INCORRECT, notes=[_NO_VALUE])
-    if given.has_gap:
+    # A defective matrix's vectors may be numbered after their values, which skips a number.
+    if given.has_gap and not (
+        NOT_DIAGONALIZABLE in statements and given.terms.shape[1] == len(sheet.world.frame.order)
+    ):
         result = working.loosely(name, sheet, given)
         result = (
             Result(Verdict.INCOMPLETE, notes=[Note("An item is missing.")])
@@ -130,6 +144,17 @@ def _record_part(name: str, sheet: Sheet) -> None:
         sheet.results[name] = Result(Verdict.INCORRECT, notes=[Note("It has no finite value.")])
 
 
+def _tell_transposed_from_swapped(sheet: Sheet) -> None:
+    """Both may describe V by itself. Whether U goes with its transpose shows which it is."""
+    U, V, mistakes = sheet.givens["U"], sheet.givens["V"], sheet.results["V"].mistakes
+    if U.terms and V.terms and {Mistake.V_TRANSPOSED, Mistake.MISMATCHED_PAIRS} <= set(mistakes):
+        frame, flipped = sheet.world.frame, Attempt("V", sheet, V, V.terms).readings[-1].transposed()
+        paired = replace(sheet, companions={"V": Companion(flipped, frame, frame.order[: flipped.shape[1]])})
+        attempt = Attempt("U", paired, U, U.terms)
+        mistakes.remove(Mistake.MISMATCHED_PAIRS if attempt.first_match(attempt.target) else Mistake.V_TRANSPOSED)
+        sheet.results["V"].notes *= Mistake.MISMATCHED_PAIRS in mistakes
+
+
 def mark(sheet: Sheet) -> dict[str, Result]:
     for name in sheet.question.parts:
         if name in sheet.givens:
@@ -140,4 +165,7 @@ def mark(sheet: Sheet) -> dict[str, Result]:
             given = sheet.givens["V"]
             if given.terms and not (given.broken or given.working or sheet.rules.exact or sheet.rules.tolerance):
                 sheet.results["V"] = following.from_roundings(Attempt("V", sheet, given, given.terms)) or V
+    if U and V and V.verdict is Verdict.INCORRECT:
+        with suppress(*UNWORKABLE), work_limit(EXPLAINING_WORK):
+            _tell_transposed_from_swapped(sheet)
     return sheet.results

@@ -25,7 +25,7 @@ _NUMPY_RESULT = re.compile(r"\s*(\w+Result\().*(\))\s*", re.DOTALL)
 _MARK = re.compile(
     r"(?P<open>[([{]|\\begin)|(?P<close>[])}]|\\end)|(?P<r>^\$[a-z]+[ \t]*$)"
     r"|(?P<sign>(?:&[ \t]{0,9})?(?::=|<-|~=|[=≈]|:))"
-    r"|(?P<boundary>\n|;|\\\\|(?<![0-9]),|,(?![0-9]{1,3}[ \t]*[=≈])|\band\b)",
+    r"|(?P<boundary>\n|;|\\\\|(?<![0-9₀-₉]),|,(?![0-9₀-₉]{1,3}[ \t]*[=≈])|\b(?:and|or)\b)",
     re.M,
 )
 
@@ -46,17 +46,22 @@ def _blank(match: re.Match[str]) -> str:
 
 def without_remarks(text: str) -> str:
     """Comments, prompts, list marks and linking words become spaces, so that every place stays where it was."""
-    text = _ANGLED.sub(r"(\1)", _ARROW.sub(lambda arrow: ";".ljust(len(arrow[0])), _BLANKED.sub(_blank, text)))
+    text = _ANGLED.sub(
+        r"(\1)", _ARROW.sub(lambda arrow: ";".ljust(len(arrow[0])), _BLANKED.sub(_blank, text.replace("∈", "=")))
+    )
     if result := _NUMPY_RESULT.fullmatch(text):
         return " " * result.end(1) + text[result.end(1) : result.start(2)] + " " * (len(text) - result.start(2))
     return text
 
 
-def _last_word_label(text: str, start: int, end: int, labels: Labels) -> tuple[Label, int] | None:
-    """The λ2 of `λ1 = 3 λ2 = 1`."""
-    found = re.compile(r"(?<=[0-9)\]])\s+([^\W\d]\S*)\s*$").search(text, max(start, end - 30), end)
+def _last_word_label(text: str, start: int, end: int, labels: Labels, heads: list[Span]) -> tuple[Label, int] | None:
+    """The λ2 of `λ1 = 3 λ2 = 1`. The name of another part's earlier entry is a factor, as in `u1 = 1/5 v1 = …`."""
+    found = re.compile(r"(?<=[0-9)\]²³i])\s+([^\W\d]\S*)\s*$").search(text, max(start, end - 30), end)
     label = found and labels.find(found[1], plain=True)
-    return (label, found.start(1)) if found and label and label.part and label.part != "charpoly" else None
+    if not (found and label and label.part) or "charpoly" in (label.part, heads[-1].label and heads[-1].label.part):
+        return None
+    is_earlier = any(head.label and head.label[:2] == label[:2] for head in heads[-50:])
+    return None if is_earlier and heads[-1].label and heads[-1].label.part != label.part else (label, found.start(1))
 
 
 def split(source: Source, labels: Labels) -> list[Span]:
@@ -87,14 +92,9 @@ def split(source: Source, labels: Labels) -> list[Span]:
             in_chain = after_sign and (
                 label is None or not label.part or label.part == "charpoly" or label.part in ("gram", "AtA", "AAt")
             )
-            if after_sign and label is None and heads and heads[-1].label != Label("charpoly"):
-                last = _last_word_label(text, run, mark.start(), labels)
-                label, at = (
-                    last
-                    if last and all(not head.name or not text.startswith(head.name, last[1]) for head in heads[-50:])
-                    else (None, at)
-                )
-                in_chain, name = label is None, text[at : mark.start()]
+            if label is None and heads and (last := _last_word_label(text, run, mark.start(), labels, heads)):
+                label, at = last
+                in_chain, name = False, text[at : mark.start()]
             starts_line = not after_sign and text[run - 1 : run] in ("", "\n", ";")
             if starts_line and not label and "charpoly" in labels.parts and _POLYNOMIAL.fullmatch(name):
                 heads.append(Span(Label("charpoly"), "", at, at, 0))
@@ -143,6 +143,6 @@ def three_factors(text: str, start: int, end: int) -> list[tuple[int, int]]:
 def trimmed(text: str, start: int, end: int) -> tuple[int, int]:
     """Without the space and punctuation that part one entry from the next."""
     value = text[start:end]
-    while (shorter := value.rstrip(" \t\n,;:&\\").removesuffix(" and")) != value:
+    while (shorter := value.rstrip(" \t\n,;:&\\").removesuffix(" and").removesuffix(" or")) != value:
         value = shorter
     return start, start + len(value)

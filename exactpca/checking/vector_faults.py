@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations, islice
-from math import inf
+from math import hypot, inf
 from typing import Any
 
 from exactpca.algebra.arrays import Array, inner
@@ -41,6 +41,12 @@ def _length_note(columns: Columns, j: int, index: int) -> Note:
     length = shown(radical(inner(columns.vectors[j], columns.vectors[j])), not columns.is_exact[j])
     right = "not 1" if columns.frame.spaces[index].squared_length is ONE else "which is not right"
     return Note(prose("{} has length {}, {}.", _name(columns, j), length, right))
+
+
+def _is_nearly_unit(columns: Columns, j: int) -> bool:
+    """Whether its length is 1 as far as its rounding can tell."""
+    doubt = hypot(*(box.real for row in columns.reading.boxes if (box := row[j]))) * columns.reading.largest
+    return bool(abs(approximate(inner(columns.vectors[j], columns.vectors[j])).real.sqrt() - 1) < doubt)
 
 
 def _worst_pair(columns: Columns, pairs: Iterator[tuple[int, int]]) -> tuple[int, int]:
@@ -123,8 +129,12 @@ def _right_directions(target: Vectors, columns: Columns, assigned: list[int]) ->
         if not target.orthonormal:
             continue
         long = [j for j in js if not columns.fit(index, [j], unit=True, orthogonal=False)]
-        fault.mistakes += [Mistake.NOT_NORMALIZED] * bool(long)
-        fault.notes += [_length_note(columns, j, index) for j in long]
+        clearly = [j for j in long if not _is_nearly_unit(columns, j)]
+        fault.mistakes += [Mistake.NOT_NORMALIZED] * bool(clearly)
+        fault.notes += [_length_note(columns, j, index) for j in clearly]
+        fault.notes += [
+            Note(prose("{} is close, but off in its last digit.", _name(columns, j))) for j in long if j not in clearly
+        ]
         if len(js) > 1 and not columns.fit(index, js, unit=not long, orthogonal=True):
             fault.mistakes.append(Mistake.NOT_ORTHOGONAL)
             fault.notes.append(_dot_note(columns, *_worst_pair(columns, combinations(js, 2))))

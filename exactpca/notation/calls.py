@@ -13,7 +13,7 @@ from exactpca.algebra.decide import spend
 from exactpca.algebra.expressions import BITS_PER_DIGIT, from_sympy_root
 from exactpca.algebra.isolate import integer_coefficients, root_balls
 from exactpca.algebra.polynomials import coefficients, symbol_names
-from exactpca.algebra.terms import IMAGINARY_UNIT, ONE, Term
+from exactpca.algebra.terms import HALF, IMAGINARY_UNIT, MINUS_ONE, ONE, Term
 from exactpca.core import limits
 from exactpca.core.errors import ExactPCAError
 from exactpca.notation.values import Value, as_array, beside, bounded, quotient, scalar, stack
@@ -41,6 +41,10 @@ def _tangent(angle: Term) -> Term:
     return functions.divide(functions.function("sin", angle), functions.function("cos", angle))
 
 
+def _hyperbolic(sign: Term, x: Term) -> Term:
+    return (functions.function("exp", x) + sign * functions.function("exp", -x)) * HALF
+
+
 SCALAR_FUNCTIONS: dict[str, Callable[[Term], Term]] = {
     "sqrt": functions.radical,
     "cbrt": partial(root, 3),
@@ -49,6 +53,9 @@ SCALAR_FUNCTIONS: dict[str, Callable[[Term], Term]] = {
     "sgn": functions.signum,
     "conjugate": functions.conjugate,
     "tan": _tangent,
+    "cosh": partial(_hyperbolic, ONE),
+    "sinh": partial(_hyperbolic, MINUS_ONE),
+    "tanh": lambda x: functions.divide(_hyperbolic(MINUS_ONE, x), _hyperbolic(ONE, x)),
     "ln": partial(functions.function, "log"),
     **{name: partial(functions.function, name) for name in ("exp", "log", "sin", "cos")},
 }

@@ -46,7 +46,7 @@ _COMMANDS = (
     | dict.fromkeys(("lvert", "rvert", "vert", "mid"), "|")
     | {"pm": "±", "mp": "∓", "div": "/", "dagger": "†", "langle": "(", "rangle": ")", "cr": "\\\\", "infty": "∞"}
     | {"lbrack": "[", "rbrack": "]", "prime": "'", "circ": "°", "imath": "i", "ell": "l"}
-    | {name: name for name in ("sin", "cos", "tan", "exp", "log", "ln", "det")}
+    | {name: name for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh", "exp", "log", "ln", "det")}
 )
 _CHARACTERS = (
     dict.fromkeys("−–—‐‑‒﹣", "-")

@@ -39,7 +39,7 @@ _TOKEN = re.compile(
     |(?P<begin>\\begin{_MATRIX}(?:(?<=array\}})\s*\{{[lcr|\s]*\}}|(?<=\*\}})\[[lcr]\])?)
     |(?P<end>\\end{_MATRIX})
     |(?P<open>[([{{]) | (?P<close>[])}}]) | (?P<bar>\|)
-    |(?P<transpose>\^\s*(?:\{{\s*[TtH*†']\s*\}}|[TtH†'](?![{LETTER}])|\*)|\.T\b|\.?'|[ᵀᵗᴴ†])
+    |(?P<transpose>\^\s*(?:\{{\s*[TtH*†']\s*\}}|[T†']|[tH](?![{LETTER}])|\*)|\.T\b|\.?'|[ᵀᵗᴴ†])
     |(?P<raised>[⁻⁺]?[⁰¹²³⁴-⁹]+) | (?P<unit>\^?°|\^\{{°\}}|%)
     |(?P<POWER>\*\*|\.?\^) | (?P<ADD>\+/-|[-+±∓]) | (?P<MULTIPLY>%\*%|\.?[*/]|[×@])
     |(?P<root>\\sqrt\s*\[(?P<index>[0-9]{{1,9}})\]|\\sqrt|[√∛∜]) | (?P<FRACTION>\\frac)
@@ -70,7 +70,7 @@ def _word(match: re.Match[str], vocabulary: Vocabulary) -> Iterator[tuple[str, A
     if word + subscript == SEQUENCE and re.compile(r"\([^()]*(?:\([^()]*\)[^()]*)*,").match(match.string, match.end()):
         yield "FUNCTION", SEQUENCE
         return
-    pieces = vocabulary.pieces(word, subscript)
+    pieces = vocabulary.pieces(word, subscript, match.string.startswith("(", match.end()))
     for index, piece in enumerate(pieces, start=1):
         name = piece + subscript if index == len(pieces) else piece
         if not vocabulary.knows(name) and (piece in SCALAR_FUNCTIONS or piece in CONSTRUCTORS):

@@ -18,6 +18,7 @@ SUBSCRIPT = r"(?:_\{[A-Za-z0-9,]+\}|_[0-9]+|_[A-Za-z]+|[0-9]+|[₀-₉]+)"
 _PLAIN_SUBSCRIPT = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789", "{},")
 _NOT_NUMBERS = {"nan", "inf", "infinity", "infty", "oo", "zoo", "na", "null", "none", "nat"}
 _PIECE = re.compile("|".join(sorted([*SCALAR_FUNCTIONS, *GREEK], key=len, reverse=True)) + "|.")
+_INVERSE = re.compile("a(?:rc)?(?:sin|cos|tan)h?")
 _LONE_LETTER = re.compile(rf"(?<![{LETTER}\\_])(?<![0-9.](?=[eE][-+]?[0-9]))[{LETTER}](?![{LETTER}])(\s*[\^*⁰-⁹²³¹⁻]*)")
 _EULER = Term("exp", (ONE,))
 
@@ -69,7 +70,7 @@ class Vocabulary:
             self.introduced[key] = Term("symbol", (), sympy.Symbol(name.translate(_PLAIN_SUBSCRIPT), real=True))
         return self.introduced[key]
 
-    def pieces(self, word: str, subscript: str) -> list[str]:
+    def pieces(self, word: str, subscript: str, is_called: bool) -> list[str]:
         """The names and functions that a word is made of. The subscript belongs to the last."""
         if canonical(word + subscript) in self.names or word in SCALAR_FUNCTIONS or word in CONSTRUCTORS:
             return [word]
@@ -78,6 +79,10 @@ class Vocabulary:
         if word.lower() in SCALAR_FUNCTIONS:
             return [word.lower()]
         pieces = _PIECE.findall(word)
+        # sinc(x) and acos(x) are functions that are not supported, and no products.
+        has_function = SCALAR_FUNCTIONS.keys() & pieces
+        if _INVERSE.fullmatch(word) or (is_called and has_function and pieces[-1] not in SCALAR_FUNCTIONS):
+            raise ExactPCAError(f"the function {word[:40]} is not supported; for a product, write * or a space")
         if len(pieces) > 1:
             for piece, name in zip(pieces, [*pieces[:-1], pieces[-1] + subscript], strict=True):
                 plain = len(piece) == 1 and piece.isascii()

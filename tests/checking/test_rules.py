@@ -197,6 +197,12 @@ def test_verdicts(task, matrix, answer, options, expected):
         ("charpoly", M, r"\det(A-\lambda I)=\begin{vmatrix}2-\lambda&1\\1&2-\lambda\end{vmatrix}=\lambda^2-4\lambda+3"),
         ("charpoly", M, "p(λ) = det(A − λI) = det([2-λ 1; 1 2-λ]) = λ² − 4λ + 3 = 0"),
         ("svd", M, ep.svd(M).numeric()),
+        ("eig", M, f"(λ-3)(λ-1) = 0 ⇒ λ = 3 or λ = 1\n{EIGENVECTORS}"),
+        ("eig", M, rf"\lambda=3 \quad \lambda=1; {EIGENVECTORS}"),
+        ("eig", M, f"λ = 3,1 {EIGENVECTORS}"),
+        ("eig", M, f"λ₁,₂ = 2 ± 1; {EIGENVECTORS}"),
+        ("eig", M, f"λ ∈ {{3, 1}}; {EIGENVECTORS}"),
+        ("eig", "2 1 0; 0 2 0; 0 0 3", "λ1 = λ2 = 2; λ3 = 3; v1 = (1,0,0); v3 = (0,0,1); not diagonalizable"),
         ("charpoly", TIED, "det(A − λI) = −λ³ + 6λ² − 9λ + 4\nλ³ − 6λ² + 9λ − 4 = 0"),
         ("charpoly", TIED, "det(A − λI) = −λ³ + 6λ² − 9λ + 4 = 0"),
         ("covariance", "1 2; -1 -2", "S = 1/2 [1 -1; 2 -2] [1 2; -1 -2] = [1 2; 2 4]"),
@@ -247,6 +253,12 @@ def test_right_answers_as_students_write_them(task, matrix, answer):
         ("charpoly", M, "det([2-λ 1; 1 2-λ]) = 0", "unreadable"),
         ("charpoly", M, "det([2-λ 1; 1 3-λ]) = λ² − 4λ + 3", "incorrect"),
         ("covariance", Y, "S = ÃᵀÃ/n", "unreadable"),
+        ("covariance", Y, "S = [20 16; 16 38]/3 or S = [5 4; 4 9.5]", "incorrect"),
+        ("eig", M, f"λ1 = 99 λ1 = 3; λ2 = 1; {EIGENVECTORS}", "incorrect"),
+        ("correlation", FLAT, "R is not undefined", "unreadable"),
+        ("svd", "3 0; 4 5", "U = [1 -3; 3 1]/√10; σ = √45, √5; V = [1 1; -1 1]/√2", "incorrect v-transposed"),
+        ("svd", "3 0; 4 5", "U = [3 1; -1 3]/√10; σ = √45, √5; V = [1 1; -1 1]/√2", "incorrect mismatched-pairs"),
+        ("svd", "4 -6; 0 4; 3 3", "V = [-0.33 0.94; 0.94 0.33]", "incorrect"),
         ("eig", M, f"λ1 = 3 = 7x = 3; λ2 = 1; {EIGENVECTORS}", "unreadable"),
         (
             "pca",
@@ -417,6 +429,29 @@ def test_scores():
     assert ep.check("svd", A, SVD | {"V": "0.4 -0.9; 0.9 0.4"}).score == pytest.approx(2.5 / 3)
     assert ep.check("svd", A, {"Sigma": SVD["Sigma"], "gram": "35 70; 70 140"}, weights={"Sigma": 2}).score == 0.5
     assert ep.check("svd", A, "").score == 0
+
+
+HILBERT = 1 / np.add.outer(np.arange(7), np.arange(1, 8))
+HOUSES = np.array([[1.5, 2, 3, 25e4], [2.5, 2, 4, 34e4], [1, 1, 2, 18e4], [3, 3, 4, 41e4], [2, 2, 3, 295e3]])
+
+
+@pytest.mark.parametrize("matrix", [HILBERT, HOUSES, np.arange(1, 13).reshape(4, 3) / 3])
+def test_float_output_passes_where_values_are_close_but_not_once_it_is_changed(matrix):
+    U, s, Vt = np.linalg.svd(matrix)
+    assert outcome("svd", matrix, {"U": U, "Sigma": s, "Vt": Vt}) == "correct"
+    for wrong in (U * [-1, *[1] * (len(U) - 1)], U + 1e-10, U[:, ::-1]):
+        assert ep.check("svd", matrix, {"U": wrong, "Sigma": s, "Vt": Vt}).verdict == "incorrect"
+    values, P = np.linalg.eigh(np.cov(matrix.T, ddof=0))
+    assert outcome("pca", matrix, {"eigenvalues": values[::-1], "P": P[:, ::-1]}) == "correct"
+    assert ep.check("pca", matrix, {"eigenvalues": values[::-1], "P": P}).verdict == "incorrect"
+
+
+def test_the_worksheet_as_the_syllabus_writes_it():
+    lines = """Ã = [-2 -4; 0 0; 2 4]; S = ÃᵀÃ/n = [8 16; 16 32]/3; R = [1 1; 1 1]
+        AAᵀ = [5 15 25; 15 45 75; 25 75 125]; T = A^TA = [35 70; 70 140]
+        Ω = diag(175, 0); P = (1/√5)[1 -2; 2 1]; T = PΩPᵀ; V = P
+        u1 = (1, 3, 5)/√35; u2 = (−3, 1, 0)/√10; u3 = (−1, −3, 2)/√14"""
+    assert outcome("worksheet", A, lines) == "correct"
 
 
 def test_pasted_output():
