@@ -16,7 +16,8 @@ _CLAIM = (
 )
 _VALUE = re.compile(rf"(?:(?:A|it|the matrix) )?(?:is ?)?{_CLAIM}", re.IGNORECASE)
 _SENTENCE = re.compile(
-    rf"(?:^|(?<=[;,.]))[ \t]{{0,20}}(?:the )?(?:(?P<subject>[^\W\d](?:(?!\bnot\b)[\w ]){{0,25}}?) )??(?:is ?)?{_CLAIM}[ \t]*(?=$|;)",
+    rf"(?:^|(?<=[;,.]))[ \t]{{0,20}}(?:the )?(?:(?P<subject>[^\W\d](?:(?!\bnot\b)[\w ]){{0,25}}?) )??"
+    rf"(?:is ?)?{_CLAIM}[ \t]*(?=$|;)",
     re.IGNORECASE | re.MULTILINE,
 )
 
