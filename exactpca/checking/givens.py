@@ -130,7 +130,9 @@ def _gather(part: str, entries: list[Entry]) -> Given:
         main = groups[-1] if groups and not wholes else None
         given.is_numbered = bool(main) or any(x[0].label.is_matrix for x in wholes)
         given.working = [
-            Given(_joined(group, part), is_itemised=True, is_numbered=True) for group in groups if group is not main
+            Given(_joined(group, part), is_itemised=True, is_numbered=True, has_gap=max(group) > len(group))
+            for group in groups
+            if group is not main
         ]
         if main:
             given.terms, given.is_itemised, given.has_gap = _joined(main, part), not repeats, max(main) > len(main)

@@ -37,6 +37,12 @@ def loosely(name: str, sheet: Sheet, given: Given) -> Result:
     target = target_of(name, replace(sheet, givens=sheet.givens | {name: given}), sheet.world, partial=True)
     if isinstance(target, Vectors):
         target = replace(target, orthonormal=False, ordered=False, companion=None, counts=[len(target.frame.order)])
+        values = sheet.givens.get("eigenvalues")
+        each_is_numbered = (
+            values and values.is_itemised and values.terms and values.terms.shape[1] == len(target.frame.order)
+        )
+        if name == "P" and each_is_numbered and not given.has_gap and "P" in sheet.orders:  # vᵢ goes with λᵢ
+            target.slots = sheet.orders["P"].slots(target.frame.order)
     elif isinstance(target, Values):
         target = replace(target, ordered=False)
     found = list(readings(terms, sheet.rules.tolerance))

@@ -38,15 +38,6 @@ def write(value: Any, names: Names | None = None) -> Formula:
     return Formula(Writer(names)(sympy.Integer(value) if isinstance(value, int) else value).atom)
 
 
-def write_factor(value: Any, names: Names | None = None) -> Formula:
-    """A value that something else will multiply: in brackets, if it needs them.
-
-    >>> write_factor(sympy.Integer(-3)), write_factor(sympy.sqrt(2))
-    ((−3), √2)
-    """
-    return Formula(multiplier(Writer(names)(value)))
-
-
 def bracketed(inner: Formula) -> Formula:
     """
     >>> bracketed(formula("1, 2"))

@@ -253,6 +253,7 @@ def test_right_answers_as_students_write_them(task, matrix, answer):
         ("charpoly", M, "det([2-λ 1; 1 2-λ]) = 0", "unreadable"),
         ("charpoly", M, "det([2-λ 1; 1 3-λ]) = λ² − 4λ + 3", "incorrect"),
         ("covariance", Y, "S = ÃᵀÃ/n", "unreadable"),
+        ("eig", M, f"λ1 = 3; λ2 = 1; v1 = (1,-1); v2 = (1,1); {EIGENVECTORS}", "incorrect mismatched-pairs"),
         ("covariance", Y, "S = [20 16; 16 38]/3 or S = [5 4; 4 9.5]", "incorrect"),
         ("eig", M, f"λ1 = 99 λ1 = 3; λ2 = 1; {EIGENVECTORS}", "incorrect"),
         ("correlation", FLAT, "R is not undefined", "unreadable"),
