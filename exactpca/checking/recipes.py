@@ -1,8 +1,9 @@
-"""Names a mistake in working from data, by following each wrong recipe to the part in question."""
+"""Names a mistake by following each wrong recipe to the part in question."""
 
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import pairwise
 
 from flint import fmpq
 
@@ -20,6 +21,7 @@ from exactpca.checking.verdicts import Verdict
 from exactpca.checking.worlds import UNWORKABLE, World
 from exactpca.core.mistakes import Mistake
 from exactpca.inputs.entries import read_terms
+from exactpca.tasks.question import Question
 from exactpca.tasks.slips import Recipe, recipes
 
 _DATA_PARTS = ("mean", "centered", "covariance", "correlation")
@@ -61,9 +63,20 @@ def _variants(part: str, sheet: Sheet, world: World, recipe: Recipe) -> list[Arr
     return []
 
 
+def _with_squared_values(question: Question) -> Array:
+    """Σ λᵢuᵢvᵢ*, where the best approximation is Σ σᵢuᵢvᵢ*."""
+    sums = [question.svd.truncated_terms(k) for k in range((question.k or 0) + 1)]
+    terms = zip(question.svd.value_terms, pairwise(sums), strict=False)
+    return sum(((after - before).scaled(sigma) for sigma, (before, after) in terms), sums[0])
+
+
 def by_recipe(attempt: Attempt) -> Result | None:
     """If a usual mistake gives this value. A part that carries on an earlier part's mistake follows through."""
     sheet, almost = attempt.sheet, None
+    if attempt.name == "approximation" and any(
+        map(Fixed([_with_squared_values(sheet.question)]).match, attempt.readings)
+    ):
+        return Result(Verdict.INCORRECT, [Mistake.SIGMA_NOT_ROOTED])
     made = {result.recipe: name for name, result in sheet.results.items() if result.recipe}
     for recipe in sorted(_recipes(attempt), key=lambda recipe: recipe not in made):
         if (

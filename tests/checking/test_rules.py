@@ -130,6 +130,7 @@ def outcome(task, matrix, answer, **options):
             {"k": 1},
             "correct",
         ),
+        ("low-rank", "3 0; 4 5", "√45*[1.5 1.5; 4.5 4.5]", {"k": 1}, "incorrect sigma-not-rooted"),
         ("low-rank", "3 0; 4 5", "A_1 = [1.5 1.5; 4.5 4.5]; error = √5", {"k": 1}, "correct"),
         ("gram-schmidt", "1 1; 1 0; 0 1", "[1 1; 1 0; 0 1]/√2", {}, "incorrect not-orthogonal"),
         ("gram-schmidt", "1 1; 1 0; 0 1", "q1 = (1, 1, 0); q2 = (1/2, -1/2, 1)", {}, "incorrect not-normalized"),

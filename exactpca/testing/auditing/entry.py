@@ -63,7 +63,7 @@ def replay(task: str, function: Any, example: Any, *, timeout: float | None = TI
         A = read_floats(example)
         if np.iscomplexobj(A) and not chosen.dtype.startswith("complex"):
             raise ExactPCAError('the example is complex; for svd and eigh, pass dtype="complex128"')
-        by_columns = isinstance(example, np.ndarray) and np.isfortran(example)
+        by_columns = isinstance(example, np.ndarray) and example.flags.fnc
         A = A.astype(chosen.dtype).astype(np.result_type(chosen.dtype, float))
         case = Case(A.T if chosen.samples == "columns" else A, chosen, precision_of(chosen), by_columns)
         if not case.is_admissible:

@@ -1,7 +1,5 @@
 """Puts a broken law into words, with a test to paste."""
 
-import numpy as np
-
 from exactpca.testing.auditing.calling import Traits
 from exactpca.testing.auditing.case import EXTREME_SCALE, GRADED, LARGE_MEAN, NEAR_TIES, Case
 from exactpca.testing.auditing.diagnosis import UNKNOWN, Diagnosis
@@ -50,7 +48,7 @@ def _test(law: str, case: Case, traits: Traits) -> str:
         per_line = max(1, _LINE * len(A) // (len(rows) + 10 * len(A)))
         lines = (repr(A[start : start + per_line].tolist())[1:-1] for start in range(0, len(A), per_line))
         rows = "[\n" + "".join(f"        {line},\n" for line in lines) + "    ]"
-    array = rows + f', dtype="{A.dtype}"' * (A.dtype != float) + ', order="F"' * np.isfortran(A)
+    array = rows + f', dtype="{A.dtype}"' * (A.dtype != float) + ', order="F"' * A.flags.fnc
     named = traits.source or traits.name.isidentifier()
     arguments = [f'"{options.task}"', traits.name if named else "function", letter, *keywords(options.changes_from())]
     imports = "\n".join(filter(None, ["import numpy as np", "from exactpca.testing import replay", traits.source]))

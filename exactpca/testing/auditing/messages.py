@@ -22,7 +22,7 @@ def receive(stream: IO[bytes]) -> Any:
 
 
 def _encoded(array: Array) -> dict[str, Any]:
-    order: Any = "F" if np.isfortran(array) else "C"
+    order: Any = "F" if array.flags.fnc else "C"
     contents = base64.b64encode(array.tobytes(order)).decode()
     return {"bytes": contents, "dtype": array.dtype.str, "shape": array.shape, "order": order}
 
