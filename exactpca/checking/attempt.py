@@ -8,7 +8,7 @@ from exactpca.checking.columns import Companion
 from exactpca.checking.fixed import Fixed
 from exactpca.checking.givens import Given
 from exactpca.checking.lists import Values
-from exactpca.checking.roundings import Reading, exact_reading, readings
+from exactpca.checking.roundings import Reading, readings
 from exactpca.checking.sheet import Order, Result, Sheet
 from exactpca.checking.targets import target_of
 from exactpca.checking.vectors import Vectors
@@ -114,8 +114,5 @@ class Attempt:
                 and last.shape == typed.shape
                 and [x.key for x in last.entries] != [x.key for x in typed.entries]
             ):
-                last = last.map(close)
-                self.sheet.rounded[self.name] = last.transpose() if self._is_turned(last) else last
-
-    def _is_turned(self, terms: Array) -> bool:
-        return isinstance(self.target, Vectors) and self.target.oriented(found := exact_reading(terms)) is not found
+                by_rows = isinstance(target, Vectors) and target.is_by_rows(last)
+                self.sheet.rounded[self.name] = (last.transpose() if by_rows else last).map(close)

@@ -8,6 +8,7 @@ from typing import Any
 import sympy
 
 from exactpca.algebra.decide import Undecided, work_limit
+from exactpca.algebra.polynomials import symbol_names
 from exactpca.checking.entries import Entry, Reader, symbols_of
 from exactpca.checking.givens import Given, gather
 from exactpca.checking.labels import Labels
@@ -15,10 +16,11 @@ from exactpca.checking.marking import JUDGING_WORK, mark
 from exactpca.checking.points import Point, entry_at, instances
 from exactpca.checking.report import PartReport, Readback, Report
 from exactpca.checking.rules import RULE_NAMES, Rules, rules_of
-from exactpca.checking.sheet import STAND_INS, SVD_TASKS, Result, Sheet, stands_for
+from exactpca.checking.sheet import STAND_INS, Result, Sheet, stands_for
 from exactpca.checking.shown import shown
 from exactpca.checking.verdicts import Note, Verdict, worst
 from exactpca.checking.worlds import World
+from exactpca.core.names import SVD_TASKS
 from exactpca.notation.formula import formula, join
 from exactpca.notation.writing import write
 from exactpca.render import prose
@@ -113,9 +115,8 @@ class Checker:
         return results
 
     def _mark(self, entries: list[Entry], givens: dict[str, Given]) -> dict[str, Result]:
-        if not self._symbols and not any(
-            x.is_open and x.op != "decimal" for e in entries for link in e.links for x in link.entries
-        ):
+        values = (x for entry in entries for link in entry.links for x in link.entries)
+        if not self._symbols and not any(map(symbol_names, values)):
             return mark(Sheet(self._worlds[0][1], self.rules, givens))
         if not self._worlds:
             return dict.fromkeys(

@@ -16,13 +16,14 @@ from exactpca.checking.fixed import Fixed
 from exactpca.checking.frames import times
 from exactpca.checking.lists import Values
 from exactpca.checking.roundings import COARSE
-from exactpca.checking.sheet import SVD_TASKS, Order, Sheet
+from exactpca.checking.sheet import Order, Sheet
 from exactpca.checking.stepwise import ByColumn, alone, from_rounded_values, images, stepwise
 from exactpca.checking.targets import row, single, target_of
 from exactpca.checking.vectors import Vectors
 from exactpca.checking.verdicts import Target
 from exactpca.checking.worlds import World
 from exactpca.core.errors import ExactPCAError
+from exactpca.core.names import SVD_TASKS
 
 Route = tuple[tuple[str, ...], Callable[[], Target]]
 """The student's parts that it starts from, and how to work from them. That may raise `ExactPCAError`."""

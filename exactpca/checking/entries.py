@@ -12,7 +12,7 @@ from exactpca.checking.objects import converted, named_values
 from exactpca.checking.splitting import split, three_factors, trimmed, without_remarks
 from exactpca.checking.statements import PARTLY_UNDEFINED, statement_of, take_sentences, with_zeros
 from exactpca.core import limits
-from exactpca.core.errors import ExactPCAError
+from exactpca.core.errors import NO_FINITE_VALUE, ExactPCAError
 from exactpca.notation.reading import source_of
 from exactpca.notation.source import Source
 from exactpca.notation.vocabulary import Vocabulary
@@ -152,7 +152,7 @@ class Reader:
         except ExactPCAError as error:
             entry.problem = error
         except (ZeroDivisionError, OverflowError, RecursionError):
-            entry.problem = ExactPCAError("this divides by zero, or has no finite value")
+            entry.problem = ExactPCAError(NO_FINITE_VALUE)
         else:
             self._remember(label, name, entry.links[0])
 

@@ -16,7 +16,7 @@ from exactpca.algebra.functions import close, is_real, substitute
 from exactpca.algebra.polynomials import symbol_names
 from exactpca.algebra.terms import Term, number
 from exactpca.checking.entries import Entry
-from exactpca.core.errors import ExactPCAError
+from exactpca.core.errors import NO_FINITE_VALUE, ExactPCAError
 from exactpca.inputs.exact import read_exact
 from exactpca.tasks.question import Question
 
@@ -99,5 +99,5 @@ def entry_at(entry: Entry, point: Point) -> Entry:
     try:
         links: list[Array] = [link.map(lambda term: substitute(term, value)) for link in entry.links]
     except (ZeroDivisionError, OverflowError):
-        return replace(entry, links=[], problem=ExactPCAError("this divides by zero, or has no finite value"))
+        return replace(entry, links=[], problem=ExactPCAError(NO_FINITE_VALUE))
     return replace(entry, links=links)

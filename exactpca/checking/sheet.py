@@ -15,9 +15,6 @@ from exactpca.core.mistakes import Mistake
 from exactpca.tasks.question import Question
 from exactpca.tasks.slips import Recipe
 
-SVD_TASKS = ("svd", "low-rank", "worksheet")
-
-
 STAND_INS = {"Sigma": "singular_values", "singular_values": "Sigma"}
 
 

@@ -11,16 +11,16 @@ from exactpca.algebra.functions import close, substitute
 from exactpca.algebra.named import evaluate
 from exactpca.algebra.terms import Term, bits
 from exactpca.notation.formula import Formula, formula, grid, join
+from exactpca.notation.typography import subscript
 from exactpca.notation.writing import bracketed, write, write_decimal
 
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _MOST_SIZE, _MOST_BITS, _MOST_DEPTH = 40, 300, 6
 _MOST_ENTRIES = 12
 
 
 def indexed(letter: str, index: int) -> Formula:
     """Counting from 0."""
-    return formula("{}", letter + str(index + 1).translate(_SUBSCRIPTS))
+    return formula("{}", letter + subscript(index + 1))
 
 
 def _typed(decimal: Term) -> str:

@@ -12,11 +12,12 @@ from exactpca.checking.fixed import Fixed
 from exactpca.checking.frames import Frame, score_frame, span_frame
 from exactpca.checking.lists import Values
 from exactpca.checking.roundings import Reading
-from exactpca.checking.sheet import SVD_TASKS, Order, Sheet
+from exactpca.checking.sheet import Order, Sheet
 from exactpca.checking.shown import shown
 from exactpca.checking.vectors import Vectors
 from exactpca.checking.verdicts import Fault, Match, Target
 from exactpca.checking.worlds import World
+from exactpca.core.names import SVD_TASKS
 from exactpca.exact.columns import root_at
 from exactpca.exact.spectrum import Spectrum
 from exactpca.inputs.exact import terms_of

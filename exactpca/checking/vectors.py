@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from exactpca.algebra.arrays import Array
 from exactpca.checking.columns import Columns, Companion
 from exactpca.checking.frames import Frame
 from exactpca.checking.matching import assign
@@ -31,10 +32,12 @@ class Vectors:
     is_matrix: bool = True
     """Vectors that were given one by one cannot have been transposed."""
 
-    def oriented(self, reading: Reading) -> Reading:
+    def is_by_rows(self, terms: Array) -> bool:
         """One sequence is one vector, and a list of vectors has them as rows."""
-        is_vector = reading.exact.is_flat and self.frame.dimension > 1
-        return reading.transposed() if is_vector or reading.exact.is_list else reading
+        return (terms.is_flat and self.frame.dimension > 1) or terms.is_list
+
+    def oriented(self, reading: Reading) -> Reading:
+        return reading.transposed() if self.is_by_rows(reading.exact) else reading
 
     def has_shape(self, reading: Reading) -> bool:
         height, count = reading.shape

@@ -15,7 +15,7 @@ from exactpca.checking.targets import target_of
 from exactpca.checking.vectors import Vectors
 from exactpca.checking.verdicts import Note, Verdict
 from exactpca.checking.worlds import UNWORKABLE, tame
-from exactpca.exact.bases import solve
+from exactpca.exact.bases import inverse_of
 from exactpca.inputs.exact import terms_of
 
 
@@ -59,8 +59,7 @@ def as_inverse(P: Array, inverse: Array, is_exact: bool) -> Result:
             found = list(readings(inverse))
             if is_exact and len(found) > 1:
                 source = tame(P)
-                identity_rows = source.field.identity_like(source.matrix).tolist()
-                right = Fixed([terms_of(source.field, solve(source.field, source.matrix.tolist(), identity_rows))])
+                right = Fixed([terms_of(source.field, inverse_of(source.field, source.matrix))])
                 holds = any(map(right.match, found))
             else:
                 product = exact_reading(P @ found[0].exact)

@@ -15,6 +15,7 @@ from exactpca.algebra.terms import IMAGINARY_UNIT, ONE, ZERO, Term, bits, number
 from exactpca.checking.frames import Frame, eigen_frame, left_frame, right_frame, star
 from exactpca.core.conventions import Conventions
 from exactpca.core.errors import ExactPCAError
+from exactpca.core.names import SVD_TASKS
 from exactpca.exact.eigen import eig, eigh
 from exactpca.exact.layout import plus_row
 from exactpca.exact.moments import Moments, correlation_of, moments_of
@@ -133,7 +134,7 @@ class World:
             eigh(S)  # refuses a matrix that is not symmetric
             conventions = Conventions(standardize=True, undefined=question.conventions.undefined)
             return PCA.of(Moments(S.embedding, conventions, 1, [S.field.zero] * S.shape[0], gram=S.matrix)).spectrum
-        if question.task in ("svd", "low-rank", "worksheet"):
+        if question.task in SVD_TASKS:
             return eigh(gram).spectrum if (gram := self._gram()) else question.svd.spectrum
         if "charpoly" in self.own:
             lead, *rest = self.own["charpoly"].entries
@@ -149,7 +150,7 @@ class World:
             if question.conventions.standardize:
                 return eigen_frame(self.spectrum, question.letter("correlation"), self.correlation)
             return eigen_frame(self.spectrum, question.letter("covariance"), self.covariance.terms)
-        if question.task in ("svd", "low-rank", "worksheet"):
+        if question.task in SVD_TASKS:
             gram = self._gram()
             return (
                 eigen_frame(self.spectrum, f"A{star(source)}A", gram.terms)

@@ -1,5 +1,6 @@
 """Every refusal. A message says what is wrong, where, and what to do next."""
 
+NO_FINITE_VALUE = "this divides by zero, or has no finite value"
 _CONTEXT = 40
 
 

@@ -16,3 +16,4 @@ TASKS = (
 DIFFICULTIES = ("easy", "medium", "hard")
 SHEET_SUFFIXES = {"html": ".html", "latex": ".tex", "markdown": ".md", "pdf": ".pdf"}
 """The formats of what a course gives its students."""
+SVD_TASKS = ("svd", "low-rank", "worksheet")

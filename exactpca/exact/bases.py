@@ -72,6 +72,10 @@ def solve(field: Field, square: list[Vector], right: list[Vector]) -> Matrix:
     return field.matrix([[reduced[i, len(square) + j] for j in range(len(right[0]))] for i in range(len(square))])
 
 
+def inverse_of(field: Field, square: Matrix) -> Matrix:
+    return solve(field, square.tolist(), field.identity_like(square).tolist())
+
+
 def orthogonalize(field: Field, vectors: Sequence[Vector], weights: Weights = None) -> list[Vector]:
     """Gram-Schmidt without the normalising. A vector that depends on those before it is left out.
 

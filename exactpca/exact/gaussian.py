@@ -19,10 +19,10 @@ from exactpca.core import gaussians
 from exactpca.core.conventions import Conventions, Samples
 from exactpca.core.errors import ExactPCAError
 from exactpca.exact import assumptions, enclosures, proof
-from exactpca.exact.bases import solve
+from exactpca.exact.bases import inverse_of
 from exactpca.exact.columns import root_at
 from exactpca.exact.eigen import Eigen, eigh, require_hermitian
-from exactpca.exact.layout import over_field, plus_row, sample_rows
+from exactpca.exact.layout import laid_out, over_field, plus_row, sample_rows
 from exactpca.exact.moments import moments_of
 from exactpca.exact.projection import project
 from exactpca.exact.record import Record, require_numbers, sequence
@@ -96,8 +96,7 @@ class Gaussian(Record):
     def precision(self) -> Matrix:
         """Σ⁻¹ over the field of the entries."""
         self._require_full_rank("inverse")
-        field, S = self.source.field, self.source.matrix
-        return solve(field, S.tolist(), field.identity_like(S).tolist())
+        return inverse_of(self.source.field, self.source.matrix)
 
     @cached_property
     def inverse(self) -> sympy.ImmutableMatrix:
@@ -175,7 +174,7 @@ class Gaussian(Record):
         return rows @ result if inside is None else result
 
     def _laid_out(self, rows: Array) -> sympy.ImmutableMatrix:
-        return to_matrix(rows if self.conventions.samples == "rows" else rows.transpose())
+        return to_matrix(laid_out(rows, self.conventions))
 
     def whiten(self, X: object) -> sympy.ImmutableMatrix:
         """ΦΛ^(−½)Φᵀ(x − μ) for each sample: the inverse of `color`."""

@@ -22,6 +22,11 @@ def sample_rows(X: object, p: int, conventions: Conventions) -> Array:
     return data
 
 
+def laid_out(rows: Array, conventions: Conventions) -> Array:
+    """Samples as rows turned into the user's layout, or back."""
+    return rows if conventions.samples == "rows" else rows.transpose()
+
+
 def over_field(embedding: Embedding, rows: Array) -> Matrix | None:
     """The rows over a model's own field, where results come out simplest, or None if they are not in it."""
     try:

@@ -15,6 +15,7 @@ from exactpca.algebra.terms import ONE, ZERO, Term
 from exactpca.core import limits
 from exactpca.core.conventions import Conventions, Samples
 from exactpca.exact.bases import column, covector
+from exactpca.exact.layout import laid_out
 from exactpca.inputs.bulk import bulk_array
 from exactpca.inputs.exact import read_exact, terms_of
 
@@ -87,7 +88,7 @@ class Moments:
         return correlation_of(self.field, self.covariance, self.squared_scales)
 
     def laid_out(self, rows: Array) -> Array:
-        return rows if self.conventions.samples == "rows" else rows.transpose()
+        return laid_out(rows, self.conventions)
 
 
 def correlation_of(field: Field, S: Matrix, squares: list[Element]) -> Array:

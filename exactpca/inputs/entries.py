@@ -13,7 +13,7 @@ from exactpca.algebra.arrays import Array
 from exactpca.algebra.expressions import from_float, from_sympy
 from exactpca.algebra.functions import close
 from exactpca.algebra.terms import IMAGINARY_UNIT, Term, number
-from exactpca.core.errors import ExactPCAError, NotationError
+from exactpca.core.errors import NO_FINITE_VALUE, ExactPCAError, NotationError
 from exactpca.notation.reading import read_matrix, read_number
 from exactpca.notation.values import ragged
 from exactpca.notation.vocabulary import Vocabulary
@@ -100,7 +100,7 @@ def _read(A: object, vocabulary: Vocabulary | None, exact: bool) -> tuple[list[l
                     raise NotationError(f"{place}: {error.reason}", error.text, error.position) from None
                 if isinstance(error, ExactPCAError):
                     raise type(error)(f"{place}: {error}") from None
-                raise ExactPCAError(f"{place}: this divides by zero, or has no finite value") from None
+                raise ExactPCAError(f"{place}: {NO_FINITE_VALUE}") from None
     return cells, flat
 
 

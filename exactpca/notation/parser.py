@@ -14,7 +14,7 @@ from exactpca.algebra.decide import Undecided, spend
 from exactpca.algebra.functions import conjugate, degrees
 from exactpca.algebra.polynomials import symbol_names
 from exactpca.algebra.terms import MINUS_ONE, Term, number
-from exactpca.core.errors import ExactPCAError
+from exactpca.core.errors import NO_FINITE_VALUE, ExactPCAError
 from exactpca.notation import calls, values
 from exactpca.notation.source import Fault
 from exactpca.notation.tokens import Item
@@ -36,7 +36,7 @@ def _at(token: Token, operation: Callable[..., Any], *operands: Any) -> Any:
     except Undecided:
         raise
     except ZeroDivisionError:
-        raise Fault("this divides by zero, or has no finite value", token.start_pos) from None
+        raise Fault(NO_FINITE_VALUE, token.start_pos) from None
     except OverflowError:
         raise Fault("this number is too large", token.start_pos) from None
     except ExactPCAError as error:

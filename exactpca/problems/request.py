@@ -8,14 +8,14 @@ from typing import Any
 from exactpca.core.conventions import Conventions, require_choice, require_count
 from exactpca.core.errors import ExactPCAError
 from exactpca.core.limits import GENERATED_SAMPLES, GENERATED_SIZE
-from exactpca.core.names import DIFFICULTIES, TASKS
+from exactpca.core.names import DIFFICULTIES, SVD_TASKS, TASKS
 from exactpca.problems.frames import Rows, transposed
 from exactpca.tasks.question import OPTIONS, pose, require_known
 
 SETTINGS = ("shape", "rank", "repeated", "difficulty", "defective", "complex")
 """The options that choose the matrix. The others are those of the question."""
 GENERAL, SYMMETRIC = ("charpoly", "eig"), ("eigh", "gaussian")
-SINGULAR, DATA = ("svd", "low-rank", "worksheet"), ("covariance", "correlation", "pca")
+SINGULAR, DATA = SVD_TASKS, ("covariance", "correlation", "pca")
 
 _SHAPES = {"gram-schmidt": (3, 3), "eigh": (3, 3), "low-rank": (3, 3), "svd": (3, 2), "worksheet": (3, 2)}
 _SHAPE = re.compile(r"\s*(\d{1,9})\s*(?:(?:[x×*, ]|by)\s*(\d{1,9})\s*)?", re.IGNORECASE)
